@@ -1,0 +1,32 @@
+// Collects what a class definition says.
+
+#ifndef VTIDY_COLLECT_CLASSES_H
+#define VTIDY_COLLECT_CLASSES_H
+
+#include "collect/Recorder.h"
+
+namespace vtidy {
+
+/// Whether the class is polymorphic, or a template argument can make it so,
+/// and it or one of its bases is not foreign.
+bool joinsHierarchy(Recorder &R, const clang::CXXRecordDecl *Record);
+
+/// Whether other binaries are meant to see the declaration.
+bool isExported(Recorder &R, const clang::NamedDecl *D);
+
+/// Records the class and its virtual methods, and requests its bases.
+void recordClass(Recorder &R, const clang::CXXRecordDecl *Record);
+
+/// Records the names that the class shares with its bases.
+void recordClashes(Recorder &R, const clang::CXXRecordDecl *Record);
+
+/// Records where the class's parts lie, and the slots of its vtable.
+void recordLayout(Recorder &R, const clang::CXXRecordDecl *Record);
+
+/// Adds each method that `Method` overrides, directly or not, nearest first.
+void addOverridden(const clang::CXXMethodDecl *Method,
+                   llvm::SetVector<const clang::CXXMethodDecl *> &Overridden);
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,172 @@
+// What a method's definition means for its callers.
+
+#include "collect/Bodies.h"
+#include "collect/Calls.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Analysis/CFG.h"
+
+using namespace clang;
+
+namespace vtidy {
+
+static bool anyEvaluated(const Stmt *S,
+                         llvm::function_ref<bool(const Stmt *)> Test) {
+  bool Found = Test(S);
+  forEachEvaluatedChild(
+      S, [&](const Stmt *Child) { Found = Found || anyEvaluated(Child, Test); });
+  return Found;
+}
+
+/// What -Winfinite-recursion asks, once the calls are direct.
+static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
+  auto Recurses = [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call && Call->getDirectCallee() &&
+           declaresSameEntity(Call->getDirectCallee(), Method);
+  };
+  if (Method->isDependentContext() || !anyEvaluated(Method->getBody(), Recurses))
+    return false;
+  std::unique_ptr<CFG> Graph = CFG::buildCFG(
+      Method, Method->getBody(), &R.AST, CFG::BuildOptions().setAllAlwaysAdd());
+  if (!Graph)
+    return true;
+  llvm::SetVector<const CFGBlock *> Reached;
+  Reached.insert(&Graph->getEntry());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const CFGBlock *Block = Reached[I];
+    // GCC does not count a failed assertion as a way out.
+    if (Block->hasNoReturnElement() ||
+        llvm::any_of(*Block, [&](const CFGElement &Element) {
+          auto Statement = Element.getAs<CFGStmt>();
+          return Statement && Recurses(Statement->getStmt());
+        }))
+      continue;
+    for (const CFGBlock *Next : Block->succs())
+      if (Next)
+        Reached.insert(Next);
+  }
+  return !Reached.contains(&Graph->getExit());
+}
+
+/// Whether another binary that names `D` needs a symbol that it cannot see.
+/// It gets its own copy of an inline function, and needs what that names.
+static bool needsHiddenSymbol(Recorder &R, const ValueDecl *D) {
+  static const char Tag = 0;
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if ((!Function && !(Variable && Variable->hasGlobalStorage())) ||
+      R.isForeign(D))
+    return false;
+  const FunctionDecl *Body = Function ? Function->getDefinition() : nullptr;
+  if (!Body || !(Body->isInlined() || isInstantiated(Body))) {
+    // -fvisibility=hidden leaves a mere declaration's visibility alone.
+    LinkageInfo Linkage = D->getLinkageAndVisibility();
+    return !(Variable && Variable->isUsableInConstantExpressions(R.AST)) &&
+           (Linkage.getVisibility() == HiddenVisibility ||
+            (!Linkage.isVisibilityExplicit() &&
+             R.AST.getLangOpts().getValueVisibilityMode() == HiddenVisibility));
+  }
+  return R.remember(&Tag, Body, [&] {
+    bool Needs = false;
+    forEachStatement(Body, [&](const Stmt *Top) {
+      Needs = Needs || anyEvaluated(Top, [&](const Stmt *S) {
+                const auto *E = dyn_cast<Expr>(S);
+                CallParts Call = E ? dissectCall(E) : CallParts();
+                if (Call.Callee)
+                  return !Call.isVirtual() && needsHiddenSymbol(R, Call.Callee);
+                const auto *Reference = dyn_cast<DeclRefExpr>(S);
+                return Reference && needsHiddenSymbol(R, Reference->getDecl());
+              });
+    });
+    return Needs;
+  });
+}
+
+/// Strips casts, copies and `std::move`, also in a template as written.
+static const Expr *stripForwarding(const Expr *E) {
+  while (true) {
+    E = unwrap(E)->IgnoreParenCasts();
+    const auto *Construction = dyn_cast<CXXConstructExpr>(E);
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const auto *Lookup =
+        Call ? dyn_cast<UnresolvedLookupExpr>(Call->getCallee()) : nullptr;
+    if (const auto *Expansion = dyn_cast<PackExpansionExpr>(E))
+      E = Expansion->getPattern();
+    else if (Construction && Construction->getNumArgs() == 1)
+      E = Construction->getArg(0);
+    else if (Call && Call->getNumArgs() == 1 &&
+             isPassThrough(Lookup && Lookup->getNumDecls() > 0
+                               ? Lookup->decls_begin()->getAsFunction()
+                               : Call->getDirectCallee()))
+      E = Call->getArg(0);
+    else if (unwrap(E) == E)
+      return E;
+  }
+}
+
+/// Whether `Callee` names a base's `Method`, on `this`.
+static bool namesInherited(const Expr *Callee, const CXXMethodDecl *Method) {
+  DeclarationName Name = Method->getDeclName();
+  auto IsThis = [](const Expr *Object) {
+    Object = Object->IgnoreParenCasts();
+    const auto *Unary = dyn_cast<UnaryOperator>(Object);
+    return isa<CXXThisExpr>(Unary ? Unary->getSubExpr()->IgnoreParenCasts()
+                                  : Object);
+  };
+  auto IsInherited = [&](const ValueDecl *D) {
+    return D->getDeclName() == Name && D->isCXXClassMember() &&
+           D->getDeclContext() != Method->getParent();
+  };
+  Callee = Callee->IgnoreParenImpCasts();
+  if (const auto *Access = dyn_cast<MemberExpr>(Callee))
+    return IsInherited(Access->getMemberDecl()) && IsThis(Access->getBase());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Callee))
+    return IsInherited(Reference->getDecl());
+  if (const auto *Access = dyn_cast<CXXDependentScopeMemberExpr>(Callee))
+    return Access->getMember() == Name &&
+           (Access->isImplicitAccess() || IsThis(Access->getBase()));
+  if (const auto *Overloads = dyn_cast<OverloadExpr>(Callee))
+    return Overloads->getName() == Name && Overloads->getQualifierLoc();
+  const auto *Reference = dyn_cast<DependentScopeDeclRefExpr>(Callee);
+  return Reference && Reference->getDeclName() == Name;
+}
+
+static bool forwards(const CXXMethodDecl *Method) {
+  const auto *Body = dyn_cast<CompoundStmt>(Method->getBody());
+  if (!Body || Body->size() != 1 || Method->getParent()->getNumBases() == 0)
+    return false;
+  const auto *Return = dyn_cast<ReturnStmt>(Body->body_front());
+  const Expr *Only =
+      Return ? Return->getRetValue() : dyn_cast<Expr>(Body->body_front());
+  const auto *Call = Only ? dyn_cast<CallExpr>(stripForwarding(Only)) : nullptr;
+  if (!Call || isa<CXXOperatorCallExpr>(Call) ||
+      !namesInherited(Call->getCallee(), Method))
+    return false;
+  unsigned Passed = 0;
+  for (const Expr *Argument : Call->arguments()) {
+    if (Argument->isDefaultArgument())
+      break;
+    const auto *Reference = dyn_cast<DeclRefExpr>(stripForwarding(Argument));
+    if (!Reference || Passed == Method->getNumParams() ||
+        Reference->getDecl() != Method->getParamDecl(Passed++))
+      return false;
+  }
+  return Passed == Method->getNumParams();
+}
+
+void recordDefinition(Recorder &R, const CXXMethodDecl *Method) {
+  const Stmt *Body = Method->getBody();
+  if (Body && !isInstantiated(Method) && forwards(Method))
+    R.factsOf(Method).Uses.push_back({Use::Kind::Forwards, R.id(Method)});
+  if (!Method->isVirtual() || Method->isImplicit())
+    return;
+  R.factsOf(Method).Definitions.push_back(
+      {.Method = R.id(Method),
+       .Loc = R.locate(Method->getLocation()),
+       .Empty = Body && Body->children().empty(),
+       .OutOfLine = patternOf(Method)->isOutOfLine(),
+       .Hidden = !Method->isDependentContext() && needsHiddenSymbol(R, Method),
+       .AlwaysRecurses = Body && alwaysRecurses(R, Method)});
+}
+
+} // namespace vtidy

@@ -1,0 +1,131 @@
+// Object and vtable layouts, from Clang's own builders.
+
+#include "collect/Classes.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/AST/VTableBuilder.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace vtidy {
+
+/// Adds the parts of `Record` that lie at a fixed offset from its start.
+static void addRegions(Recorder &R, const CXXRecordDecl *Record, uint64_t Start,
+                       uint32_t Depth, std::vector<Region> &Regions) {
+  const ASTRecordLayout &Layout = R.AST.getASTRecordLayout(Record);
+  uint64_t Pointer = R.AST.getTypeSize(R.AST.VoidPtrTy);
+  if (R.AST.getTargetInfo().getCXXABI().isMicrosoft()
+          ? Layout.hasOwnVFPtr()
+          : Record->isDynamicClass() && !Layout.getPrimaryBase())
+    Regions.push_back(
+        {Region::Kind::VtablePointer, Start, Pointer, Depth, R.name(Record)});
+
+  std::vector<std::pair<uint64_t, const CXXRecordDecl *>> Bases;
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    if (const CXXRecordDecl *Parent = definitionOf(Base.getType());
+        !Base.isVirtual())
+      Bases.emplace_back(R.AST.toBits(Layout.getBaseClassOffset(Parent)), Parent);
+  llvm::stable_sort(Bases, llvm::less_first());
+  for (const auto &[Offset, Parent] : Bases) {
+    Regions.push_back(
+        {Region::Kind::Base, Start + Offset, 0, Depth, R.name(Parent)});
+    addRegions(R, Parent, Start + Offset, Depth + 1, Regions);
+  }
+  if (Layout.hasOwnVBPtr())
+    Regions.push_back({Region::Kind::VtablePointer,
+                       Start + R.AST.toBits(Layout.getVBPtrOffset()), Pointer,
+                       Depth, R.name(Record) + ", for virtual bases"});
+
+  for (const FieldDecl *Field : Record->fields()) {
+    uint64_t Size = 0;
+    if (Field->isBitField())
+      Size = Field->getBitWidth()->EvaluateKnownConstInt(R.AST).getZExtValue();
+    else if (!Field->isZeroSize(R.AST))
+      Size = R.AST.getTypeSize(Field->getType());
+    Regions.push_back({Region::Kind::Field,
+                       Start + Layout.getFieldOffset(Field->getFieldIndex()),
+                       Size, Depth,
+                       R.name(Field->getType()) + " " + Field->getName().str()});
+  }
+}
+
+/// Adds the function entries that `Entries` starts with.
+static void addSlots(Recorder &R, ArrayRef<VTableComponent> Entries,
+                     uint64_t Table, const CXXRecordDecl *TableOf,
+                     std::vector<Slot> &Slots) {
+  for (auto [Index, Entry] : llvm::enumerate(Entries)) {
+    if (!Entry.isFunctionPointerKind())
+      break;
+    const auto *Method = Entry.getKind() == VTableComponent::CK_UnusedFunctionPointer
+                             ? Entry.getUnusedFunctionDecl()
+                             : cast<CXXMethodDecl>(Entry.isDestructorKind()
+                                                       ? Entry.getDestructorDecl()
+                                                       : Entry.getFunctionDecl());
+    // The most basic of the methods that it overrides, in this table's classes.
+    llvm::SetVector<const CXXMethodDecl *> Overridden;
+    addOverridden(Method, Overridden);
+    const CXXMethodDecl *First = Method;
+    for (const CXXRecordDecl *In = TableOf; In;
+         In = R.AST.getASTRecordLayout(In).getPrimaryBase())
+      for (const CXXMethodDecl *Each : Overridden)
+        if (Each->getParent() == In)
+          First = Each;
+
+    std::string Signature = R.name(First->getReturnType()) + " " +
+                            First->getNameAsString() + R.parameters(First);
+    if (Entry.isDestructorKind())
+      Signature = Entry.getKind() == VTableComponent::CK_CompleteDtorPointer
+                      ? "destructor"
+                      : "deleting destructor";
+    Slots.push_back({Table, uint32_t(Index), Signature,
+                     R.name(First->getParent()), R.name(Method->getParent()),
+                     Method->isPureVirtual()});
+  }
+}
+
+static void addVtables(Recorder &R, const CXXRecordDecl *Record,
+                       std::vector<Slot> &Slots) {
+  VTableContextBase *Context = R.AST.getVTableContext();
+  if (auto *Microsoft = dyn_cast<MicrosoftVTableContext>(Context)) {
+    for (const auto &Pointer : Microsoft->getVFPtrOffsets(Record))
+      addSlots(R,
+               Microsoft->getVFTableLayout(Record, Pointer->FullOffsetInMDC)
+                   .vtable_components()
+                   .drop_while(std::mem_fn(&VTableComponent::isRTTIKind)),
+               Pointer->FullOffsetInMDC.getQuantity(), Pointer->ObjectWithVPtr,
+               Slots);
+    return;
+  }
+  // A class shares its table with its primary bases.
+  const VTableLayout &Layout =
+      cast<ItaniumVTableContext>(Context)->getVTableLayout(Record);
+  std::map<size_t, BaseSubobject> Tables;
+  for (const auto &[Base, Point] : Layout.getAddressPoints()) {
+    auto [It, New] = Tables.try_emplace(
+        Layout.getVTableOffset(Point.VTableIndex) + Point.AddressPointIndex, Base);
+    if (!New && Base.getBase()->isDerivedFrom(It->second.getBase()))
+      It->second = Base;
+  }
+  for (const auto &[Start, Base] : Tables)
+    addSlots(R, Layout.vtable_components().drop_front(Start),
+             Base.getBaseOffset().getQuantity(), Base.getBase(), Slots);
+}
+
+void recordLayout(Recorder &R, const CXXRecordDecl *Record) {
+  const ASTRecordLayout &Object = R.AST.getASTRecordLayout(Record);
+  Layout Result{R.id(Record), uint64_t(Object.getSize().getQuantity()),
+                uint64_t(Object.getAlignment().getQuantity())};
+  addRegions(R, Record, 0, 0, Result.Regions);
+  for (const CXXBaseSpecifier &Base : Record->vbases()) {
+    const CXXRecordDecl *Parent = definitionOf(Base.getType());
+    uint64_t Offset = R.AST.toBits(Object.getVBaseClassOffset(Parent));
+    Result.Regions.push_back(
+        {Region::Kind::VirtualBase, Offset, 0, 0, R.name(Parent)});
+    addRegions(R, Parent, Offset, 1, Result.Regions);
+  }
+  if (Record->isDynamicClass())
+    addVtables(R, Record, Result.Slots);
+  R.linkingFactsOf(Record).Layouts.push_back(std::move(Result));
+}
+
+} // namespace vtidy

@@ -1,0 +1,39 @@
+// Collects the graph that a linker sees: functions, variables and vtables, and
+// which of them each one names in code built without optimization.
+
+#ifndef VTIDY_COLLECT_SYMBOLS_H
+#define VTIDY_COLLECT_SYMBOLS_H
+
+#include "collect/Recorder.h"
+#include "clang/AST/Mangle.h"
+
+namespace vtidy {
+
+class SymbolFinder {
+public:
+  explicit SymbolFinder(Recorder &R) : R(R), Mangler(R.AST) {}
+
+  /// A function or variable; a class stands for its vtable.
+  void request(const clang::NamedDecl *D);
+  /// Records what was requested and all that it names, libraries included.
+  void finish();
+
+private:
+  Symbol describe(const clang::NamedDecl *D);
+  void addFunction(const clang::FunctionDecl *Function, Symbol &S);
+  void addVariable(const clang::VarDecl *Variable, Symbol &S);
+  void addVtable(const clang::CXXRecordDecl *Record, Symbol &S);
+  void addStatement(const clang::Stmt *Node, Symbol &S);
+  void addCall(const clang::CXXMethodDecl *Method, const clang::Expr *Object,
+               Symbol &S);
+  void addDestruction(clang::QualType Type, Symbol &S);
+  void addReference(const clang::NamedDecl *D, Symbol &S);
+
+  Recorder &R;
+  clang::ASTNameGenerator Mangler;
+  llvm::SetVector<const clang::NamedDecl *> Requested;
+};
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,52 @@
+// Collects what code does with methods and classes, wherever it does it.
+
+#ifndef VTIDY_COLLECT_USES_H
+#define VTIDY_COLLECT_USES_H
+
+#include "collect/Calls.h"
+
+namespace vtidy {
+
+/// Whether the object's dynamic type, or `final`, fixes a virtual call's
+/// target at compile time; if so, that target.
+const clang::CXXMethodDecl *devirtualize(const clang::CXXMethodDecl *Method,
+                                         const clang::Expr *Object);
+
+class UseFinder {
+public:
+  explicit UseFinder(Recorder &R) : R(R) {}
+
+  /// Records the uses in `S`, and requests the lambdas and local classes.
+  void find(const clang::Stmt *S, const clang::Decl *Owner);
+
+  /// Notes that an instantiation hands a typed object on as bytes.
+  void markExposing(const clang::FunctionDecl *Function);
+  /// Records the calls that lead to those instantiations.
+  void finish();
+
+private:
+  struct Instantiation {
+    const clang::Decl *Caller;
+    clang::SourceLocation Loc;
+  };
+
+  void findIn(const clang::Expr *E, const clang::Decl *Owner);
+  void findInCall(const CallParts &Call, const clang::Expr *E,
+                  const clang::Decl *Owner);
+  void findVirtualCall(const clang::CXXMethodDecl *Method,
+                       const clang::Expr *Object,
+                       const clang::CXXRecordDecl *Static, bool Qualified,
+                       clang::SourceLocation Loc, const clang::Decl *Owner);
+  void add(const clang::Decl *Owner, Use::Kind Kind, const clang::Decl *Target,
+           const clang::Decl *Other, clang::SourceLocation Loc);
+
+  Recorder &R;
+  llvm::DenseMap<const clang::Decl *, std::vector<Instantiation>> Callers;
+  llvm::SetVector<const clang::Decl *> Exposing;
+  llvm::DenseSet<std::tuple<const Facts *, const clang::Decl *, const clang::Decl *>>
+      StaticallyBound;
+};
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,63 @@
+#include "facts/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace vtidy {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+std::string storedPath(StringRef Path, StringRef Root) {
+  return (isWithin(Path, Root) ? Path.substr(Root.size()).ltrim('/') : Path)
+      .str();
+}
+
+std::string absolutePath(StringRef Path, StringRef Base) {
+  llvm::SmallString<256> Result(path::is_absolute(Path) ? "" : Base);
+  path::append(Result, Path);
+  path::remove_dots(Result);
+  return Result.str().str();
+}
+
+std::string relativePath(StringRef Path, StringRef Base) {
+  std::string Up;
+  for (; !isWithin(Path, Base); Base = path::parent_path(Base))
+    Up += "../";
+  return Up + storedPath(Path, Base);
+}
+
+std::string realPath(StringRef Path) {
+  llvm::SmallString<256> Real;
+  if (!llvm::sys::fs::real_path(Path.empty() ? "." : Path, Real))
+    return Real.str().str();
+  if (Path.empty() || Path == ".")
+    return "/"; // The working directory is gone.
+  return absolutePath(path::filename(Path), realPath(path::parent_path(Path)));
+}
+
+bool isSourceFile(StringRef Path) {
+  static constexpr StringRef Extensions[] = {".cpp", ".cc", ".cxx", ".c++",
+                                             ".C",   ".cp", ".CPP", ".mm",
+                                             ".cu",  ".hip"};
+  return llvm::is_contained(Extensions, path::extension(Path));
+}
+
+bool isHeaderFile(StringRef Path) {
+  // A module interface is like a header: other units see its classes. So is
+  // the template that a header is configured from.
+  static constexpr StringRef Extensions[] = {
+      ".h",   ".hh",  ".hpp", ".hxx", ".h++", ".H",    ".inl",  ".inc", ".ipp",
+      ".tcc", ".tpp", ".txx", ".def", ".cuh", ".cppm", ".cxxm", ".ixx", ".mpp"};
+  if (Path.consume_back(".in") && isSourceFile(Path))
+    return true;
+  return llvm::is_contained(Extensions, path::extension(Path));
+}
+
+} // namespace vtidy

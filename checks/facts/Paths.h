@@ -1,0 +1,32 @@
+// How files are named in facts, and what a name says about its file.
+
+#ifndef VTIDY_FACTS_PATHS_H
+#define VTIDY_FACTS_PATHS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace vtidy {
+
+/// Whether `Path` is `Folder` or lies below it.
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The stored form of an absolute path: relative if it lies below `Root`.
+std::string storedPath(llvm::StringRef Path, llvm::StringRef Root);
+
+/// `Path` as seen from `Base`. The inverse of storedPath().
+std::string absolutePath(llvm::StringRef Path, llvm::StringRef Base);
+
+/// The way from the folder `Base` to `Path`; both are absolute.
+std::string relativePath(llvm::StringRef Path, llvm::StringRef Base);
+
+/// Absolute, with links resolved as far as the path exists.
+std::string realPath(llvm::StringRef Path);
+
+/// By extension, since an editor may open a header as the main file.
+bool isSourceFile(llvm::StringRef Path);
+bool isHeaderFile(llvm::StringRef Path);
+
+} // namespace vtidy
+
+#endif
