@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.24)
 # LLVM's CMake package needs C enabled.
 project(vtidy VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Whole-program lint and refactoring for C++ virtual dispatch")
@@ -25,3 +25,4 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 include(cmake/FindLLVMParts.cmake)
 
 add_subdirectory(checks)
+add_subdirectory(tool)

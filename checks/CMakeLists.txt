@@ -8,6 +8,39 @@ endfunction()
 
 vtidy_library(vtidyFacts STATIC facts vtidy::LLVM)
 vtidy_library(vtidyCollect STATIC collect vtidyFacts vtidy::Clang)
+vtidy_library(vtidyProgram STATIC program vtidyFacts)
+vtidy_library(vtidyRules STATIC rules vtidyProgram)
+vtidy_library(vtidyTidy OBJECT tidy vtidyCollect vtidyRules)
+# The module's registry must be the host's.
+set_target_properties(vtidyTidy PROPERTIES CXX_VISIBILITY_PRESET default)
+
 target_precompile_headers(vtidyCollect PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
   <clang/Basic/SourceManager.h>)
+target_precompile_headers(vtidyProgram PRIVATE
+  <llvm/ADT/DenseSet.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringSet.h>
+  <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h> <deque> <map>)
+target_precompile_headers(vtidyRules REUSE_FROM vtidyProgram)
+
+file(GLOB_RECURSE indexed CONFIGURE_DEPENDS
+  *.h *.cpp ${PROJECT_SOURCE_DIR}/tool/scan/*.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${indexed})
+set(digest "")
+foreach(source IN LISTS indexed)
+  file(SHA1 ${source} sum)
+  string(SHA1 digest "${digest}${sum}")
+endforeach()
+set_property(SOURCE facts/Version.cpp PROPERTY COMPILE_DEFINITIONS
+  VTIDY_VERSION="${PROJECT_VERSION}" VTIDY_SOURCE_DIGEST="${digest}")
+
+add_library(vtidy-checks MODULE)
+target_link_libraries(vtidy-checks PRIVATE vtidyTidy)
+
+add_library(vtidy-module MODULE tidy/loader/Loader.cpp)
+target_include_directories(vtidy-module SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(vtidy-module PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(vtidy-module PRIVATE
+  VTIDY_CHECKS_FILE="$<TARGET_FILE_NAME:vtidy-checks>")
+add_dependencies(vtidy-module vtidy-checks)
+set_target_properties(vtidy-module PROPERTIES OUTPUT_NAME vtidy)
+set_target_properties(vtidy-module vtidy-checks PROPERTIES PREFIX "")

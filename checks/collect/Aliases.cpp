@@ -62,17 +62,19 @@ bool isFollowed(QualType Type) {
   }
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
   // Any class may be a base of a polymorphic one, but hardly a standard one.
-  return Record && (isClosure(Record) ||
-                    (Indirect && (!isStandard(Record) ||
-                                  (Record->hasDefinition() &&
-                                   identifierOf(Record).ends_with("exception")))));
+  return Record &&
+         (isClosure(Record) ||
+          (Indirect && (!isStandard(Record) ||
+                        (Record->hasDefinition() &&
+                         identifierOf(Record).ends_with("exception")))));
 }
 
 const FunctionDecl *calleeOf(const Expr *Callable) {
   Callable = unwrap(Callable)->IgnoreParenCasts();
   // A lambda without captures converts to a function pointer.
   if (const auto *Conversion = dyn_cast<CXXMemberCallExpr>(Callable);
-      Conversion && isa_and_nonnull<CXXConversionDecl>(Conversion->getCalleeDecl()))
+      Conversion &&
+      isa_and_nonnull<CXXConversionDecl>(Conversion->getCalleeDecl()))
     Callable = Conversion->getImplicitObjectArgument();
   if (const CXXRecordDecl *Record = definitionOf(Callable->getType())) {
     if (!Record->isLambda())
@@ -81,10 +83,12 @@ const FunctionDecl *calleeOf(const Expr *Callable) {
         Record->getDependentLambdaCallOperator();
     if (!Generic)
       return Record->getLambdaCallOperator();
-    return Generic->specializations().empty() ? nullptr : *Generic->spec_begin();
+    return Generic->specializations().empty() ? nullptr
+                                              : *Generic->spec_begin();
   }
   if (const auto *Unary = dyn_cast<UnaryOperator>(Callable);
-      Unary && (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Plus))
+      Unary &&
+      (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Plus))
     return calleeOf(Unary->getSubExpr());
   const auto *Reference = dyn_cast<DeclRefExpr>(Callable);
   return Reference ? dyn_cast<FunctionDecl>(Reference->getDecl()) : nullptr;
@@ -123,7 +127,8 @@ void Aliases::merge(const Variables &Other) {
 }
 
 void Aliases::assign(const ValueDecl *Target, const Expr *Value) {
-  Bindings Objects = isFollowed(Target->getType()) ? resolve(Value) : Bindings();
+  Bindings Objects =
+      isFollowed(Target->getType()) ? resolve(Value) : Bindings();
   if (Objects.empty())
     Known.erase(Target);
   else
@@ -194,14 +199,15 @@ Bindings Aliases::resolveCall(const CallExpr *Call) const {
     Object = Arguments.front();
     Arguments = Arguments.drop_front();
   }
-  if (Object && isStandardOneOf(definitionOf(Object->getType()),
-                                {"reference_wrapper"}))
+  if (Object &&
+      isStandardOneOf(definitionOf(Object->getType()), {"reference_wrapper"}))
     return resolve(Object);
 
   // An inline function that ends by returning `this` or a parameter, such as a
   // CRTP base's `derived()` or a chained setter.
   const FunctionDecl *Definition = nullptr;
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody(Definition));
+  const auto *Body =
+      dyn_cast_or_null<CompoundStmt>(Callee->getBody(Definition));
   const auto *Return = Body && !Body->body_empty() && !isStandard(Callee)
                            ? dyn_cast<ReturnStmt>(Body->body_back())
                            : nullptr;
@@ -245,7 +251,8 @@ Bindings Aliases::resolve(const Expr *E) const {
     const Expr *Inner = Unary->getSubExpr();
     bool Same =
         Unary->getOpcode() == UO_Deref ||
-        (Unary->getOpcode() == UO_AddrOf && !Inner->getType()->isPointerType()) ||
+        (Unary->getOpcode() == UO_AddrOf &&
+         !Inner->getType()->isPointerType()) ||
         (Unary->isIncrementDecrementOp() && isBytePointer(Inner->getType()));
     return Same ? resolve(Inner) : Bindings();
   }

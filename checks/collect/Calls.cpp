@@ -35,10 +35,10 @@ bool CallParts::isVirtual() const {
 
 const CXXRecordDecl *CallParts::staticClass() const {
   QualType Type = Object->IgnoreParenImpCasts()->getType();
-  const CXXRecordDecl *Record = definitionOf(
-      Type->isPointerType() || Type->isArrayType()
-          ? QualType(Type->getPointeeOrArrayElementType(), 0)
-          : Type);
+  const CXXRecordDecl *Record =
+      definitionOf(Type->isPointerType() || Type->isArrayType()
+                       ? QualType(Type->getPointeeOrArrayElementType(), 0)
+                       : Type);
   return Record ? Record : cast<CXXMethodDecl>(Callee)->getParent();
 }
 
@@ -123,7 +123,8 @@ bool CallDescriber::shouldFollow(const FunctionDecl *Callee) const {
          Name == "construct_at" || Name.starts_with("emplace");
 }
 
-void CallDescriber::bindArguments(const CallParts &Call, size_t Index, Step &S) {
+void CallDescriber::bindArguments(const CallParts &Call, size_t Index,
+                                  Step &S) {
   bool Follows = shouldFollow(Call.Callee);
   for (auto [Position, Argument] : llvm::enumerate(Call.Arguments)) {
     if (Position >= Call.Callee->getNumParams())
@@ -185,7 +186,8 @@ void CallDescriber::describeMemberCall(const CallParts &Call, Step &S) const {
   // An implicit conversion has no name to qualify.
   bool Editable = Name.isFileID() && !isa<CXXConversionDecl>(Method);
   if (!Access->hasQualifier()) {
-    if (Editable && InBody && isa<CXXConstructorDecl, CXXDestructorDecl>(Owner) &&
+    if (Editable && InBody &&
+        isa<CXXConstructorDecl, CXXDestructorDecl>(Owner) &&
         Class->getIdentifier())
       S.Rewrite = R.edit(Name, Name, (Class->getName() + "::").str());
   } else if (Class && qualifierOf(Access) == Class) {
@@ -245,10 +247,11 @@ std::optional<Step> CallDescriber::describe(const Expr *E, size_t Index) {
       llvm::any_of(S.Bindings, std::mem_fn(&Binding::Bytes))) {
     // Without template arguments, which do not change what it does.
     const FunctionDecl *Pattern = patternOf(Call.Callee);
-    S.Name = Call.Object ? (identifierOf(cast<NamedDecl>(Pattern->getParent())) +
-                            "::" + identifierOf(Pattern))
-                               .str()
-                         : R.name(Pattern);
+    S.Name = Call.Object
+                 ? (identifierOf(cast<NamedDecl>(Pattern->getParent())) +
+                    "::" + identifierOf(Pattern))
+                       .str()
+                 : R.name(Pattern);
     S.Library = Pattern->isExternC() || isStandard(Pattern) ||
                 R.isForeign(Pattern) ||
                 R.SM.isInSystemHeader(Pattern->getLocation());

@@ -30,7 +30,8 @@ public:
   CallDescriber(Recorder &R, const clang::NamedDecl *Owner,
                 const Aliases &Objects, const Conditions &Scalars,
                 Storage &Memory)
-      : R(R), Owner(Owner), Objects(Objects), Scalars(Scalars), Memory(Memory) {}
+      : R(R), Owner(Owner), Objects(Objects), Scalars(Scalars), Memory(Memory) {
+  }
 
   /// The step for `E`, if it hands on an object. `Index` is the place that the
   /// step will take.

@@ -42,7 +42,8 @@ static bool hasExportAttribute(const Decl *D) {
   const auto *TypeVisibility = D->getAttr<TypeVisibilityAttr>();
   return D->hasAttr<DLLExportAttr>() || D->hasAttr<DLLImportAttr>() ||
          D->hasAttr<UuidAttr>() || D->hasAttr<LTOVisibilityPublicAttr>() ||
-         (Visibility && Visibility->getVisibility() != VisibilityAttr::Hidden) ||
+         (Visibility &&
+          Visibility->getVisibility() != VisibilityAttr::Hidden) ||
          (TypeVisibility &&
           TypeVisibility->getVisibility() != TypeVisibilityAttr::Hidden);
 }
@@ -73,8 +74,8 @@ static bool holdsIncomplete(Recorder &R, const CXXRecordDecl *Record,
     forEachTag(argumentsOf(Record), [&](const TagDecl *Tag) {
       const TagDecl *Definition = Tag->getDefinition();
       if (isa<ClassTemplateSpecializationDecl>(Tag))
-        Holds |= holdsIncomplete(
-            R, cast_or_null<CXXRecordDecl>(Definition), Where, Seen);
+        Holds |= holdsIncomplete(R, cast_or_null<CXXRecordDecl>(Definition),
+                                 Where, Seen);
       else
         Holds |= !Definition || R.SM.isBeforeInTranslationUnit(
                                     Where, Definition->getLocation());
@@ -119,8 +120,9 @@ static Method describe(Recorder &R, const CXXMethodDecl *D, bool Editable) {
   if (Editable && !D->isImplicit()) {
     if (M.Overrides.empty())
       M.DropVirtual = dropVirtual(R, D);
-    else if (!M.Final && !M.Destructor)
-      M.AddFinal = addFinal(R, D);
+    else if (auto Final =
+                 M.Final || M.Destructor ? std::nullopt : addFinal(R, D))
+      M.AddFinal = {*Final};
   }
   return M;
 }
@@ -205,7 +207,8 @@ void recordClass(Recorder &R, const CXXRecordDecl *Record) {
       .HasDependentBase = hasDependentBase(Pattern),
   };
   if (const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl())
-    R.factsOf(Record).Aliases.push_back({wordOf(Typedef->getName()), C.Pattern});
+    R.factsOf(Record).Aliases.push_back(
+        {wordOf(Typedef->getName()), C.Pattern});
   if (Editable && !C.Final)
     C.AddFinal = addFinal(R, Record);
   addBases(R, Record, C);

@@ -63,7 +63,8 @@ void Collector::recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments) {
   forEachTag(Arguments, [&](const TagDecl *Tag) {
     const auto *Record = dyn_cast_or_null<CXXRecordDecl>(Tag->getDefinition());
     if (Record && joinsHierarchy(R, Record))
-      R.factsApart(Record).Uses.push_back({Use::Kind::AskedIsFinal, R.id(Record)});
+      R.factsApart(Record).Uses.push_back(
+          {Use::Kind::AskedIsFinal, R.id(Record)});
   });
 }
 
@@ -90,7 +91,8 @@ void Collector::requestIsFinalQueries() {
   const TranslationUnitDecl *Unit = R.AST.getTranslationUnitDecl();
   for (const NamedDecl *Std : Unit->lookup(&R.AST.Idents.get("std")))
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Std))
-      for (const NamedDecl *D : Namespace->lookup(&R.AST.Idents.get("is_final_v")))
+      for (const NamedDecl *D :
+           Namespace->lookup(&R.AST.Idents.get("is_final_v")))
         if (const auto *Template = dyn_cast<VarTemplateDecl>(D))
           for (const auto *Query : Template->specializations())
             recordIsFinalQuery(Query->getTemplateArgs().asArray());
@@ -114,7 +116,7 @@ void Collector::visitClass(const CXXRecordDecl *Record) {
   if (!Record->isThisDeclarationADefinition() || Record->isInvalidDecl())
     return;
   // A library's class that is no part of a hierarchy is never requested.
-  if (Record->isPolymorphic() || joinsHierarchy(R, Record)) {
+  if (Record->isDynamicClass() || joinsHierarchy(R, Record)) {
     recordClass(R, Record);
     if (Symbols && !Record->isDependentContext())
       recordLayout(R, Record);
@@ -207,6 +209,16 @@ std::vector<Facts> collect(ASTContext &AST, const SkippedRanges &Skipped,
   C.run();
   R.recordFiles(Skipped);
   return R.take();
+}
+
+std::vector<File> collectFiles(ASTContext &AST, const SkippedRanges &Skipped,
+                               StringRef Root) {
+  Recorder R(AST, Root);
+  R.recordFiles(Skipped);
+  std::vector<File> Files;
+  for (const Facts &Part : R.take())
+    llvm::append_range(Files, Part.Files);
+  return Files;
 }
 
 } // namespace vtidy

@@ -31,6 +31,11 @@ std::vector<Facts> collect(clang::ASTContext &AST, const SkippedRanges &Skipped,
                            llvm::StringRef Root, Detail Level,
                            llvm::ArrayRef<clang::Decl *> Instantiated = {});
 
+/// Only the records of the files that the unit read, which cost little.
+std::vector<File> collectFiles(clang::ASTContext &AST,
+                               const SkippedRanges &Skipped,
+                               llvm::StringRef Root);
+
 } // namespace vtidy
 
 #endif

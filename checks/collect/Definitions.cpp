@@ -12,8 +12,9 @@ namespace vtidy {
 static bool anyEvaluated(const Stmt *S,
                          llvm::function_ref<bool(const Stmt *)> Test) {
   bool Found = Test(S);
-  forEachEvaluatedChild(
-      S, [&](const Stmt *Child) { Found = Found || anyEvaluated(Child, Test); });
+  forEachEvaluatedChild(S, [&](const Stmt *Child) {
+    Found = Found || anyEvaluated(Child, Test);
+  });
   return Found;
 }
 
@@ -24,7 +25,8 @@ static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
     return Call && Call->getDirectCallee() &&
            declaresSameEntity(Call->getDirectCallee(), Method);
   };
-  if (Method->isDependentContext() || !anyEvaluated(Method->getBody(), Recurses))
+  if (Method->isDependentContext() ||
+      !anyEvaluated(Method->getBody(), Recurses))
     return false;
   std::unique_ptr<CFG> Graph = CFG::buildCFG(
       Method, Method->getBody(), &R.AST, CFG::BuildOptions().setAllAlwaysAdd());

@@ -20,12 +20,11 @@ static void addRegions(Recorder &R, const CXXRecordDecl *Record, uint64_t Start,
     Regions.push_back(
         {Region::Kind::VtablePointer, Start, Pointer, Depth, R.name(Record)});
 
-  std::vector<std::pair<uint64_t, const CXXRecordDecl *>> Bases;
+  std::multimap<uint64_t, const CXXRecordDecl *> Bases;
   for (const CXXBaseSpecifier &Base : Record->bases())
     if (const CXXRecordDecl *Parent = definitionOf(Base.getType());
         !Base.isVirtual())
-      Bases.emplace_back(R.AST.toBits(Layout.getBaseClassOffset(Parent)), Parent);
-  llvm::stable_sort(Bases, llvm::less_first());
+      Bases.emplace(R.AST.toBits(Layout.getBaseClassOffset(Parent)), Parent);
   for (const auto &[Offset, Parent] : Bases) {
     Regions.push_back(
         {Region::Kind::Base, Start + Offset, 0, Depth, R.name(Parent)});
@@ -42,10 +41,10 @@ static void addRegions(Recorder &R, const CXXRecordDecl *Record, uint64_t Start,
       Size = Field->getBitWidth()->EvaluateKnownConstInt(R.AST).getZExtValue();
     else if (!Field->isZeroSize(R.AST))
       Size = R.AST.getTypeSize(Field->getType());
-    Regions.push_back({Region::Kind::Field,
-                       Start + Layout.getFieldOffset(Field->getFieldIndex()),
-                       Size, Depth,
-                       R.name(Field->getType()) + " " + Field->getName().str()});
+    Regions.push_back(
+        {Region::Kind::Field,
+         Start + Layout.getFieldOffset(Field->getFieldIndex()), Size, Depth,
+         R.name(Field->getType()) + " " + Field->getName().str()});
   }
 }
 
@@ -56,11 +55,12 @@ static void addSlots(Recorder &R, ArrayRef<VTableComponent> Entries,
   for (auto [Index, Entry] : llvm::enumerate(Entries)) {
     if (!Entry.isFunctionPointerKind())
       break;
-    const auto *Method = Entry.getKind() == VTableComponent::CK_UnusedFunctionPointer
-                             ? Entry.getUnusedFunctionDecl()
-                             : cast<CXXMethodDecl>(Entry.isDestructorKind()
-                                                       ? Entry.getDestructorDecl()
-                                                       : Entry.getFunctionDecl());
+    const auto *Method =
+        Entry.getKind() == VTableComponent::CK_UnusedFunctionPointer
+            ? Entry.getUnusedFunctionDecl()
+            : cast<CXXMethodDecl>(Entry.isDestructorKind()
+                                      ? Entry.getDestructorDecl()
+                                      : Entry.getFunctionDecl());
     // The most basic of the methods that it overrides, in this table's classes.
     llvm::SetVector<const CXXMethodDecl *> Overridden;
     addOverridden(Method, Overridden);
@@ -91,7 +91,9 @@ static void addVtables(Recorder &R, const CXXRecordDecl *Record,
       addSlots(R,
                Microsoft->getVFTableLayout(Record, Pointer->FullOffsetInMDC)
                    .vtable_components()
-                   .drop_while(std::mem_fn(&VTableComponent::isRTTIKind)),
+                   .drop_while([](const VTableComponent &Entry) {
+                     return Entry.isRTTIKind();
+                   }),
                Pointer->FullOffsetInMDC.getQuantity(), Pointer->ObjectWithVPtr,
                Slots);
     return;
@@ -102,7 +104,8 @@ static void addVtables(Recorder &R, const CXXRecordDecl *Record,
   std::map<size_t, BaseSubobject> Tables;
   for (const auto &[Base, Point] : Layout.getAddressPoints()) {
     auto [It, New] = Tables.try_emplace(
-        Layout.getVTableOffset(Point.VTableIndex) + Point.AddressPointIndex, Base);
+        Layout.getVTableOffset(Point.VTableIndex) + Point.AddressPointIndex,
+        Base);
     if (!New && Base.getBase()->isDerivedFrom(It->second.getBase()))
       It->second = Base;
   }

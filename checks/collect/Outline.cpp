@@ -134,7 +134,8 @@ void Scanner::scanClassHead(size_t I) {
   for (++I; I < Stop && !at(I).is(tok::l_brace, tok::semi); ++I) {
     const Lexeme &Token = at(I);
     // A macro may wrap the keyword, as in `ALIGNED(class) Foo`.
-    Parens = std::max(0, Parens + Token.is(tok::l_paren) - Token.is(tok::r_paren));
+    Parens =
+        std::max(0, Parens + Token.is(tok::l_paren) - Token.is(tok::r_paren));
     if (Parens == 0 && Token.is(tok::less))
       ++Angles;
     else if (Parens == 0 && Token.is(tok::greater, tok::greatergreater))
@@ -142,7 +143,8 @@ void Scanner::scanClassHead(size_t I) {
     else if (Token.is(tok::colon))
       InClause = true;
     else if (!Token.isWord() || Angles > 0 || at(I + 1).is(tok::coloncolon) ||
-             Token.isAnyOf({"public", "protected", "private", "virtual", "final"}))
+             Token.isAnyOf(
+                 {"public", "protected", "private", "virtual", "final"}))
       continue;
     else if (InClause)
       Bases.push_back(&Token);
@@ -162,7 +164,8 @@ void Scanner::scanAlias(size_t I) {
   if (!Typedef && !at(I + 2).is(tok::equal))
     return;
   size_t End = I;
-  while (End < I + LongestHead && !at(End).is(tok::semi, tok::l_brace, tok::eof))
+  while (End < I + LongestHead &&
+         !at(End).is(tok::semi, tok::l_brace, tok::eof))
     ++End;
   if (!at(End).is(tok::semi) || at(End - 1 - Typedef).is(tok::star, tok::amp))
     return;
@@ -222,8 +225,7 @@ static void addMacro(ArrayRef<Lexeme> Line, Outline &Result) {
   if (Macro.Names.empty())
     return;
   // `#define BASE ns::Widget`
-  if (!FunctionLike && Body.back().isWord() &&
-      llvm::all_of(Body, [](auto &T) {
+  if (!FunctionLike && Body.back().isWord() && llvm::all_of(Body, [](auto &T) {
         return T.is(tok::raw_identifier, tok::coloncolon);
       }))
     Result.Synonyms.push_back(
@@ -271,7 +273,8 @@ static std::vector<Lexeme> lex(StringRef Text, Outline &Result) {
     uint32_t Offset = Lex.getCurrentBufferOffset() - Next.getLength();
     // A token takes in a line continuation that precedes it.
     StringRef Spelling = Text.substr(Offset, Next.getLength()).ltrim("\\\r\n");
-    (InDirective ? Directive : Code).push_back({Next.getKind(), Spelling, Offset});
+    (InDirective ? Directive : Code)
+        .push_back({Next.getKind(), Spelling, Offset});
   }
 }
 
@@ -280,13 +283,14 @@ Facts outline(StringRef Path, StringRef Text, ArrayRef<Range> Uncompiled) {
   std::vector<Lexeme> Tokens = lex(Text, Result);
   auto Within = [&](Range Bytes) {
     auto From = [&](uint32_t Offset) {
-      return llvm::partition_point(
-          ArrayRef(Tokens), [&](auto &T) { return T.Offset < Offset; });
+      return llvm::partition_point(ArrayRef(Tokens),
+                                   [&](auto &T) { return T.Offset < Offset; });
     };
     return ArrayRef(From(Bytes.Begin), From(Bytes.End));
   };
   for (Range Bytes : Uncompiled)
-    addNames(Within(Bytes), Result.Stretches.emplace_back(Snippet{.Bytes = Bytes}));
+    addNames(Within(Bytes),
+             Result.Stretches.emplace_back(Snippet{.Bytes = Bytes}));
 
   for (const Derivation &Each : Scanner(Tokens).scan()) {
     auto Stretch = llvm::partition_point(Result.Stretches, [&](auto &S) {
@@ -297,7 +301,8 @@ Facts outline(StringRef Path, StringRef Text, ArrayRef<Range> Uncompiled) {
     Word Base = wordOf(Each.Base->Text);
     // A compiled alias too can have an uncompiled target, or be a template.
     if (!Each.Synonym.empty() && (!Compiled || Each.Alias))
-      Result.Synonyms.push_back({.Defines = wordOf(Each.Synonym), .Derives = {Base}});
+      Result.Synonyms.push_back(
+          {.Defines = wordOf(Each.Synonym), .Derives = {Base}});
     if (Compiled || Each.Alias)
       continue;
     Stretch->Derives.push_back(Base);

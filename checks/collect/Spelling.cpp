@@ -217,7 +217,8 @@ std::optional<Edit> addMember(Recorder &R, const NamedDecl *Before,
   SourceLocation Begin = R.SM.getExpansionLoc(Before->getBeginLoc());
   SourceLocation Start = Begin;
   for (Cursor Token(R, Brace); Token.before(Begin);) {
-    bool Ends = Token->isOneOf(tok::l_brace, tok::r_brace, tok::semi, tok::colon);
+    bool Ends =
+        Token->isOneOf(tok::l_brace, tok::r_brace, tok::semi, tok::colon);
     bool Directive = Token->is(tok::hash);
     Token.skip();
     while (Directive && !Token->isAtStartOfLine() && Token.before(Begin))

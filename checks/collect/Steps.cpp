@@ -244,7 +244,8 @@ bool StepWalker::walkControlFlow(const Stmt *S) {
   } else if (const auto *Try = dyn_cast<CXXTryStmt>(S)) {
     for (const Stmt *Block : Try->children())
       loop({}, Block);
-  } else if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CXXThrowExpr>(S)) {
+  } else if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CXXThrowExpr>(
+                 S)) {
     forEachEvaluatedChild(S, [&](const Stmt *Child) { walk(Child); });
     Jumps += isa<BreakStmt, ContinueStmt>(S) ? 1 : 0;
     leave();
@@ -301,7 +302,8 @@ void StepWalker::walkExpression(const Expr *E) {
   // A member that is more than read may change.
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
       Cast && (Cast->isPRValue() || Cast->getType().isConstQualified()))
-    if (const auto *Read = dyn_cast<MemberExpr>(Cast->getSubExpr()->IgnoreParens())) {
+    if (const auto *Read =
+            dyn_cast<MemberExpr>(Cast->getSubExpr()->IgnoreParens())) {
       walk(Read->getBase());
       return Memory.observe(Read);
     }
@@ -391,8 +393,8 @@ bool StepWalker::finish(Function Result) {
   pruneConditions(Steps);
   if (Steps.empty())
     return false;
-  bool Exposes = llvm::any_of(
-      Steps, [](const Step &S) { return !S.Exposures.empty(); });
+  bool Exposes =
+      llvm::any_of(Steps, [](const Step &S) { return !S.Exposures.empty(); });
   if (Calls)
     Result.Name = R.name(Owner);
   Result.Loc = R.locate(Owner->getLocation());

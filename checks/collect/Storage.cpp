@@ -23,8 +23,8 @@ std::optional<std::pair<QualType, const Expr *>> placementOf(const Expr *E) {
       !isStandard(Callee))
     return std::nullopt;
   bool Copies = Name.contains("_copy") || Name.contains("_move");
-  for (const Expr *Argument : llvm::drop_begin(
-           Call->arguments(), Copies ? Call->getNumArgs() - 1 : 0))
+  for (const Expr *Argument :
+       llvm::drop_begin(Call->arguments(), Copies ? Call->getNumArgs() - 1 : 0))
     if (Argument->getType()->isPointerType())
       return {{Argument->getType()->getPointeeType(), Argument}};
   return std::nullopt;
@@ -126,9 +126,9 @@ std::optional<Storage::Place> Storage::pointee(const Expr *Pointer) const {
     std::optional<Place> Found;
     if (Cast->getCastKind() == CK_ArrayToPointerDecay)
       Found = place(Inner);
-    else if (llvm::is_contained({CK_BitCast, CK_NoOp, CK_LValueToRValue,
-                                 CK_Dynamic},
-                                Cast->getCastKind()))
+    else if (llvm::is_contained(
+                 {CK_BitCast, CK_NoOp, CK_LValueToRValue, CK_Dynamic},
+                 Cast->getCastKind()))
       Found = pointee(Inner);
     if (Found)
       Found->VoidCast |=
@@ -195,7 +195,8 @@ void Storage::observeCall(const CallExpr *Call) {
   StringRef Name = identifierOf(Callee);
   if (isa_and_nonnull<CXXDestructorDecl>(Callee)) {
     if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
-      Histories[rootOf(Member->getImplicitObjectArgument())].State = History::Raw;
+      Histories[rootOf(Member->getImplicitObjectArgument())].State =
+          History::Raw;
   } else if (Name.starts_with("destroy") && isStandard(Callee)) {
     for (const Expr *Argument : Call->arguments())
       Histories[rootOf(Argument)].State = History::Raw;
@@ -244,7 +245,8 @@ std::optional<Exposure> Storage::expose(const Expr *Argument, uint32_t To,
   std::optional<Place> At = pointee(Argument);
   if (!At || At->Offset < 0 || isAllocationOperator(Owner))
     return std::nullopt;
-  std::optional<VtablePointer> Next = findVtablePointer(R, At->Type, At->Offset);
+  std::optional<VtablePointer> Next =
+      findVtablePointer(R, At->Type, At->Offset);
   if (!Next)
     return std::nullopt;
   if (Root Object = rootOf(Argument)) {
@@ -291,15 +293,18 @@ std::optional<Edit> Storage::asAssignment(const CallExpr *Call) const {
        Owner->getDeclName().getCXXOverloadedOperator() == OO_Equal))
     return std::nullopt;
 
-  bool InMacro = Call->getBeginLoc().isMacroID() || Call->getEndLoc().isMacroID();
+  bool InMacro =
+      Call->getBeginLoc().isMacroID() || Call->getEndLoc().isMacroID();
   auto Spell = [&](const Expr *Pointer) {
     const auto *Unary = dyn_cast<UnaryOperator>(Pointer);
     bool Address = Unary && Unary->getOpcode() == UO_AddrOf;
-    SourceRange Range = (Address ? Unary->getSubExpr() : Pointer)->getSourceRange();
+    SourceRange Range =
+        (Address ? Unary->getSubExpr() : Pointer)->getSourceRange();
     InMacro |= Range.getBegin().isMacroID() || Range.getEnd().isMacroID();
-    std::string Text = Lexer::getSourceText(CharSourceRange::getTokenRange(Range),
-                                            R.SM, R.AST.getLangOpts())
-                           .str();
+    std::string Text =
+        Lexer::getSourceText(CharSourceRange::getTokenRange(Range), R.SM,
+                             R.AST.getLangOpts())
+            .str();
     if (isa<BinaryOperator, AbstractConditionalOperator>(Pointer))
       Text = "(" + Text + ")";
     return Address ? Text : "*" + Text;
@@ -307,7 +312,8 @@ std::optional<Edit> Storage::asAssignment(const CallExpr *Call) const {
   std::string Text = Spell(To) + " = " + Spell(From);
   if (InMacro)
     return std::nullopt;
-  return R.edit(Call->getBeginLoc(), Call->getEndLoc().getLocWithOffset(1), Text);
+  return R.edit(Call->getBeginLoc(), Call->getEndLoc().getLocWithOffset(1),
+                Text);
 }
 
 void Storage::finish(std::vector<Step> &Steps) {
@@ -324,7 +330,7 @@ void Storage::finish(std::vector<Step> &Steps) {
         {.Loc = R.locate(Block.Call->getExprLoc()),
          .Allocator = R.name(Block.Call->getDirectCallee()),
          .Type = R.name(Block.Type.getUnqualifiedType()),
-         .Within = identifierOf(Owner).str(),
+         .Within = R.name(Owner),
          .Class = R.id(Pointer->Owner),
          .Used = Block.Used ? std::optional(R.locate(Block.Used->getExprLoc()))
                             : std::nullopt,

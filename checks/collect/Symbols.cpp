@@ -23,7 +23,8 @@ void SymbolFinder::addReference(const NamedDecl *D, Symbol &S) {
   const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
   const auto *Variable = dyn_cast_or_null<VarDecl>(D);
   if (!(Function && !Function->isTrivial()) &&
-      !(Variable && Variable->hasGlobalStorage() && !Variable->isStaticLocal()) &&
+      !(Variable && Variable->hasGlobalStorage() &&
+        !Variable->isStaticLocal()) &&
       !isa_and_nonnull<CXXRecordDecl>(D))
     return;
   // The function pointer that a lambda converts to leads to its operator.
@@ -35,7 +36,8 @@ void SymbolFinder::addReference(const NamedDecl *D, Symbol &S) {
 }
 
 void SymbolFinder::addDestruction(QualType Type, Symbol &S) {
-  if (const CXXRecordDecl *Record = definitionOf(R.AST.getBaseElementType(Type)))
+  if (const CXXRecordDecl *Record =
+          definitionOf(R.AST.getBaseElementType(Type)))
     addReference(Record->getDestructor(), S);
 }
 
@@ -90,9 +92,9 @@ void SymbolFinder::addStatement(const Stmt *Node, Symbol &S) {
     for (const Decl *D : Declaration->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         addDestruction(Variable->getType(), S);
-  } else if (const auto *If = dyn_cast<IfStmt>(Node);
-             If && If->getCond() && !If->hasInitStorage() &&
-             !If->hasVarStorage()) {
+  } else if (const auto *If = dyn_cast<IfStmt>(Node); If && If->getCond() &&
+                                                      !If->hasInitStorage() &&
+                                                      !If->hasVarStorage()) {
     // Compilers drop a branch on a constant even without optimization.
     Expr::EvalResult Result;
     if (If->getCond()->EvaluateAsInt(Result, R.AST)) {
@@ -187,12 +189,16 @@ Symbol SymbolFinder::describe(const NamedDecl *D) {
     S.DeclaredIn = R.locate(D->getCanonicalDecl()->getLocation()).File;
     S.Exported = isExported(R, D);
     S.Internal = !D->isExternallyVisible();
-    S.Implicit = D->isImplicit() ||
-                 (Method && (Method->getParent()->isLambda() || Method->isTrivial()));
+    S.Implicit =
+        D->isImplicit() ||
+        (Method && (Method->getParent()->isLambda() || Method->isTrivial()));
   }
   if (Method) {
     S.Class = R.id(Method->getParent());
     S.Virtual = Method->isVirtual();
+    S.StaticallyBound = !S.Virtual && Method->isInstance() &&
+                        !Method->getPrimaryTemplate() &&
+                        !isa<CXXConstructorDecl, CXXDestructorDecl>(Method);
   }
   if (Function && !Foreign)
     S.LinkerNames =

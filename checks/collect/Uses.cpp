@@ -39,7 +39,8 @@ static bool mayExpose(Recorder &R, const FunctionDecl *Function) {
   for (const DeclContext *In = Function; !In->isFileContext();
        In = In->getParent())
     forEachTag(argumentsOf(cast<Decl>(In)), [&](const TagDecl *Tag) {
-      const auto *Record = dyn_cast_or_null<CXXRecordDecl>(Tag->getDefinition());
+      const auto *Record =
+          dyn_cast_or_null<CXXRecordDecl>(Tag->getDefinition());
       May = May || (Record && holdsVtablePointer(R, Record));
     });
   return May;

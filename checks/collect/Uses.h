@@ -43,7 +43,8 @@ private:
   Recorder &R;
   llvm::DenseMap<const clang::Decl *, std::vector<Instantiation>> Callers;
   llvm::SetVector<const clang::Decl *> Exposing;
-  llvm::DenseSet<std::tuple<const Facts *, const clang::Decl *, const clang::Decl *>>
+  llvm::DenseSet<
+      std::tuple<const Facts *, const clang::Decl *, const clang::Decl *>>
       StaticallyBound;
 };
 

@@ -91,10 +91,10 @@ std::vector<Mention> trailOf(Recorder &R, const VtablePointer &Pointer) {
     if (Field->getIdentifier() && !isStandard(Field))
       Trail.push_back({R.locate(Field->getLocation()),
                        "member '" + R.name(Field) + "' holds it"});
-  Trail.push_back(
-      {R.locate(patternOf(Pointer.Owner)->getLocation()),
-       "'" + R.name(Pointer.Owner) + "' has a vtable pointer for its virtual " +
-           (Pointer.Owner->isPolymorphic() ? "methods" : "bases")});
+  Trail.push_back({R.locate(patternOf(Pointer.Owner)->getLocation()),
+                   "'" + R.name(Pointer.Owner) +
+                       "' has a vtable pointer for its virtual " +
+                       (Pointer.Owner->isPolymorphic() ? "methods" : "bases")});
   return Trail;
 }
 

@@ -20,8 +20,8 @@ struct VtablePointer {
 };
 
 /// The first one that ends after the byte offset `From`.
-std::optional<VtablePointer> findVtablePointer(Recorder &R, clang::QualType Type,
-                                               int64_t From = 0);
+std::optional<VtablePointer>
+findVtablePointer(Recorder &R, clang::QualType Type, int64_t From = 0);
 
 /// The notes that explain it.
 std::vector<Mention> trailOf(Recorder &R, const VtablePointer &Pointer);

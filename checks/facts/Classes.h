@@ -48,7 +48,7 @@ struct Method {
   bool NeedsNoDefinition = false;
   /// Empty where the keyword cannot be edited.
   std::vector<Edit> DropVirtual;
-  std::optional<Edit> AddFinal;
+  std::vector<Edit> AddFinal;
 
   bool operator==(const Method &) const = default;
   VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Overrides, OverriddenPatterns,
@@ -176,6 +176,7 @@ struct Region {
   uint32_t Depth = 0;
   std::string Name;
 
+  bool operator==(const Region &) const = default;
   VTIDY_FIELDS(What, Offset, Size, Depth, Name)
 };
 
@@ -191,6 +192,7 @@ struct Slot {
   std::string OverriddenBy;
   bool Pure = false;
 
+  bool operator==(const Slot &) const = default;
   VTIDY_FIELDS(Table, Index, Signature, IntroducedBy, OverriddenBy, Pure)
 };
 
@@ -201,6 +203,7 @@ struct Layout {
   std::vector<Region> Regions;
   std::vector<Slot> Slots;
 
+  bool operator==(const Layout &) const = default;
   VTIDY_FIELDS(Class, Size, Alignment, Regions, Slots)
 };
 

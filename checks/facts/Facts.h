@@ -89,6 +89,16 @@ struct Facts {
                Uses, Allocations, Outlines, Symbols, Layouts)
 };
 
+/// What the build system says about the project. Paths are stored ones.
+struct Build {
+  std::vector<std::string> Folders;
+  /// The headers, and folders of headers, that it installs.
+  std::vector<std::string> Installed;
+
+  bool operator==(const Build &) const = default;
+  VTIDY_FIELDS(Folders, Installed)
+};
+
 /// How much to collect. Each level includes the one before.
 enum class Detail : uint8_t { Checks, Linking, Last };
 

@@ -231,6 +231,7 @@ struct Overrider {
   /// A destructor, or one that a library's code can call.
   bool AlwaysCalled = false;
 
+  bool operator==(const Overrider &) const = default;
   VTIDY_FIELDS(Method, Answers, AlwaysCalled)
 };
 
@@ -258,6 +259,8 @@ struct Symbol {
   bool Exported = false;
   bool Internal = false;
   bool Virtual = false;
+  /// A method that is not virtual, but could be.
+  bool StaticallyBound = false;
   /// Declared by the compiler.
   bool Implicit = false;
   std::vector<std::string> LinkerNames;
@@ -265,9 +268,10 @@ struct Symbol {
   std::vector<Id> Dispatches;
   std::vector<Overrider> Overriders;
 
+  bool operator==(const Symbol &) const = default;
   VTIDY_FIELDS(Self, What, Name, Loc, Class, DeclaredIn, Exported, Internal,
-               Virtual, Implicit, LinkerNames, References, Dispatches,
-               Overriders)
+               Virtual, StaticallyBound, Implicit, LinkerNames, References,
+               Dispatches, Overriders)
 };
 
 } // namespace vtidy

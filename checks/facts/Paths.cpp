@@ -42,10 +42,22 @@ std::string realPath(StringRef Path) {
   return absolutePath(path::filename(Path), realPath(path::parent_path(Path)));
 }
 
+std::string findUpwards(StringRef Folder, StringRef Name) {
+  for (; !Folder.empty(); Folder = path::parent_path(Folder))
+    if (llvm::sys::fs::exists(absolutePath(Name, Folder)))
+      return Folder.str();
+  return "";
+}
+
+StringRef commonFolder(StringRef Folder, StringRef Path) {
+  while (!Folder.empty() && !isWithin(Path, Folder))
+    Folder = path::parent_path(Folder);
+  return Folder;
+}
+
 bool isSourceFile(StringRef Path) {
-  static constexpr StringRef Extensions[] = {".cpp", ".cc", ".cxx", ".c++",
-                                             ".C",   ".cp", ".CPP", ".mm",
-                                             ".cu",  ".hip"};
+  static constexpr StringRef Extensions[] = {
+      ".cpp", ".cc", ".cxx", ".c++", ".C", ".cp", ".CPP", ".mm", ".cu", ".hip"};
   return llvm::is_contained(Extensions, path::extension(Path));
 }
 

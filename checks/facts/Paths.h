@@ -23,6 +23,12 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Base);
 /// Absolute, with links resolved as far as the path exists.
 std::string realPath(llvm::StringRef Path);
 
+/// The nearest folder at or above `Folder` that holds `Name`, or "".
+std::string findUpwards(llvm::StringRef Folder, llvm::StringRef Name);
+
+/// The deepest folder that holds both.
+llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef Path);
+
 /// By extension, since an editor may open a header as the main file.
 bool isSourceFile(llvm::StringRef Path);
 bool isHeaderFile(llvm::StringRef Path);

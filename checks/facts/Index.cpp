@@ -1,0 +1,74 @@
+#include "facts/Index.h"
+#include "facts/Encoding.h"
+#include "facts/Version.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace vtidy {
+
+using llvm::StringRef;
+
+namespace {
+
+/// Follows the line that names the version.
+struct Envelope {
+  StringRef Head;
+  StringRef Rest;
+  Id HeadSum = Id::None;
+  Id RestSum = Id::None;
+
+  VTIDY_FIELDS(Head, Rest, HeadSum, RestSum)
+};
+
+} // namespace
+
+static std::string firstLine() {
+  return ("vtidy index " + version() + " " + sourceDigest() + "\n").str();
+}
+
+llvm::Expected<Index> readIndex(StringRef Bytes) {
+  if (!Bytes.consume_front(firstLine()))
+    return llvm::createStringError(
+        Bytes.starts_with("vtidy index ")
+            ? "it was written by another version of vtidy or LLVM"
+            : "it is not a vtidy index");
+  auto Sealed = decode<Envelope>(Bytes, "its table of contents");
+  if (!Sealed)
+    return Sealed.takeError();
+  if (idOf(Sealed->Head) != Sealed->HeadSum)
+    return llvm::createStringError("its head is damaged");
+  auto Result = decode<Index>(Sealed->Head, "its head");
+  if (Result) {
+    Result->Rest = Sealed->Rest;
+    Result->RestSum = Sealed->RestSum;
+  }
+  return Result;
+}
+
+llvm::Expected<Store> readStore(const Index &From) {
+  if (idOf(From.Rest) != From.RestSum)
+    return llvm::createStringError("its facts are damaged");
+  auto Result = decode<Store>(From.Rest, "its list of units");
+  if (!Result)
+    return Result;
+  auto Below = [](size_t Size) {
+    return [Size](uint32_t Position) { return Position < Size; };
+  };
+  for (const Unit &Each : llvm::concat<Unit>(Result->Units, Result->Lexed))
+    if (!llvm::all_of(Each.Inputs, Below(Result->Inputs.size())) ||
+        !llvm::all_of(Each.Parts, Below(Result->Parts.size())))
+      return llvm::createStringError("its entry for " + Each.File +
+                                     " is damaged");
+  return Result;
+}
+
+llvm::Error writeIndex(StringRef Path, const Index &Head, const Store &Rest) {
+  std::string HeadBytes = encode(Head), RestBytes = encode(Rest);
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+    Out << firstLine()
+        << encode(Envelope{HeadBytes, RestBytes, idOf(HeadBytes),
+                           idOf(RestBytes)});
+    return llvm::Error::success();
+  });
+}
+
+} // namespace vtidy

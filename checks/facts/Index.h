@@ -1,0 +1,94 @@
+// The index: the facts of every unit, with what they rest on. It is one file
+// that is replaced atomically, so readers need no lock. It is a cache: one that
+// is damaged, or from another build of vtidy, is a miss.
+
+#ifndef VTIDY_FACTS_INDEX_H
+#define VTIDY_FACTS_INDEX_H
+
+#include "facts/Facts.h"
+#include "facts/Inputs.h"
+#include "llvm/Support/Error.h"
+
+namespace vtidy {
+
+/// Relative to the project root.
+constexpr llvm::StringLiteral IndexPath = ".cache/vtidy/index";
+
+/// One encoded Facts. The index does not own the bytes.
+struct Part {
+  Id Home = Id::None;
+  bool ForLinking = false;
+  llvm::StringRef Bytes;
+
+  VTIDY_FIELDS(Home, ForLinking, Bytes)
+};
+
+/// A compile command's result, or the outline of one file.
+struct Unit {
+  /// A hash of all that decides the result, apart from the inputs.
+  Id Key = Id::None;
+  std::string File;
+  Detail Level = Detail::Checks;
+  /// Why it has no facts.
+  std::string Failure;
+  /// Positions in the index's lists.
+  std::vector<uint32_t> Inputs;
+  std::vector<uint32_t> Parts;
+
+  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, Parts)
+};
+
+/// The findings in one compiled file. While nothing changed, they spare the
+/// clang-tidy module from judging the whole program once per unit.
+struct Verdict {
+  std::string Path;
+  Id Content = Id::None;
+  /// What no unit compiled.
+  std::vector<Range> Skipped;
+  /// A hash of the options that they were found with.
+  Id Options = Id::None;
+  llvm::StringRef Findings;
+
+  VTIDY_FIELDS(Path, Content, Skipped, Options, Findings)
+};
+
+struct Index {
+  Build Layout;
+  /// The real paths of the compile databases, in stored form.
+  std::vector<std::string> Databases;
+  /// Nonzero in a file that holds shard `Shard` of `Shards`.
+  uint32_t Shard = 0;
+  uint32_t Shards = 0;
+  /// A hash of which units there are, and in what build.
+  Id Roster = Id::None;
+  Detail Level = Detail::Checks;
+  /// Sorted by path.
+  std::vector<Verdict> Verdicts;
+  /// Set on reading: the encoded Store, which a user of verdicts leaves alone.
+  llvm::StringRef Rest;
+  Id RestSum = Id::None;
+
+  VTIDY_FIELDS(Layout, Databases, Shard, Shards, Roster, Level, Verdicts)
+};
+
+/// Inputs and parts are stored once, however many units share them.
+struct Store {
+  std::vector<Input> Inputs;
+  std::vector<Part> Parts;
+  std::vector<Unit> Units;
+  /// The outlines, and last a unit whose inputs are the project's folders.
+  std::vector<Unit> Lexed;
+
+  VTIDY_FIELDS(Inputs, Parts, Units, Lexed)
+};
+
+/// The results point into the bytes that they were read from.
+llvm::Expected<Index> readIndex(llvm::StringRef Bytes);
+llvm::Expected<Store> readStore(const Index &From);
+
+llvm::Error writeIndex(llvm::StringRef Path, const Index &Head,
+                       const Store &Rest);
+
+} // namespace vtidy
+
+#endif

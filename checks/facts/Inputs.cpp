@@ -1,0 +1,69 @@
+#include "facts/Inputs.h"
+#include "facts/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <ctime>
+#include <sys/stat.h>
+
+namespace vtidy {
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+
+Id Input::key() const { return combine(combine(idOf(Path), Id(What)), Digest); }
+
+Id stampOf(StringRef Path) {
+  // LLVM's file_status lacks the change time, which no tool can set back.
+  struct stat Status = {};
+  constexpr time_t CoarsestTick = 2;
+  if (::stat(Path.str().c_str(), &Status) != 0 ||
+      Status.st_ctime + CoarsestTick > std::time(nullptr))
+    return Id::None;
+  return combine(combine(Id(Status.st_size), Id(Status.st_ino)),
+                 combine(Id(Status.st_mtime), Id(Status.st_ctime)));
+}
+
+std::vector<std::string> listFolder(StringRef Folder) {
+  std::vector<std::string> Names;
+  std::error_code Fault;
+  for (fs::directory_iterator It(Folder, Fault, /*follow_symlinks=*/false), End;
+       It != End && !Fault; It.increment(Fault)) {
+    StringRef Name = llvm::sys::path::filename(It->path());
+    if (Name.starts_with("."))
+      continue;
+    if (It->type() == fs::file_type::directory_file)
+      Names.push_back((Name + "/").str());
+    else if (isSourceFile(Name) || isHeaderFile(Name))
+      Names.push_back(Name.str());
+  }
+  llvm::sort(Names);
+  return Names;
+}
+
+Id digestOf(llvm::ArrayRef<std::string> Listing) {
+  return idOf(llvm::join(Listing, "\n"));
+}
+
+bool confirm(Input &Observed, StringRef Root) {
+  std::string Path = absolutePath(Observed.Path, Root);
+  if (Observed.What == Input::Kind::Absence ||
+      Observed.What == Input::Kind::Presence)
+    return fs::exists(Path) == (Observed.What == Input::Kind::Presence);
+
+  Id Stamp = stampOf(Path);
+  if (Stamp != Id::None && Stamp == Observed.Stamp)
+    return true;
+  Id Digest = Id::None;
+  if (Observed.What == Input::Kind::Listing)
+    Digest = digestOf(listFolder(Path));
+  else if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+    Digest = idOf((*Buffer)->getBuffer());
+  if (Digest != Observed.Digest)
+    return false;
+  Observed.Stamp = Stamp;
+  return true;
+}
+
+} // namespace vtidy

@@ -1,0 +1,48 @@
+// What cached facts rest on, and whether the disk still agrees.
+
+#ifndef VTIDY_FACTS_INPUTS_H
+#define VTIDY_FACTS_INPUTS_H
+
+#include "facts/Basics.h"
+
+namespace vtidy {
+
+/// One thing that was learnt from the file system.
+struct Input {
+  enum class Kind : uint8_t {
+    /// A lookup failed. A file here could shadow the header that was found.
+    Absence,
+    Presence,
+    Contents,
+    /// The C++ files and the folders in a folder.
+    Listing,
+    Last
+  };
+
+  /// In stored form, but with links not resolved: a link may be redirected.
+  std::string Path;
+  Kind What = Kind::Absence;
+  Id Digest = Id::None;
+  /// While this matches stampOf(), the digest need not be computed again.
+  Id Stamp = Id::None;
+
+  /// Names the observation, whenever it was made.
+  Id key() const;
+  VTIDY_FIELDS(Path, What, Digest, Stamp)
+};
+
+/// A hash of a file's size, identity and times. None if it is missing, or
+/// changed so recently that a further change could leave the times alone.
+Id stampOf(llvm::StringRef Path);
+
+/// The sorted names of the C++ files in a folder, and of the folders, with a
+/// closing slash. Hidden entries and links to folders are left out.
+std::vector<std::string> listFolder(llvm::StringRef Folder);
+Id digestOf(llvm::ArrayRef<std::string> Listing);
+
+/// Whether the observation still holds. Renews its stamp if so.
+bool confirm(Input &Observed, llvm::StringRef Root);
+
+} // namespace vtidy
+
+#endif

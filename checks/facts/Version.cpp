@@ -1,0 +1,14 @@
+#include "facts/Version.h"
+#include "llvm/Config/llvm-config.h"
+
+namespace vtidy {
+
+llvm::StringRef release() { return VTIDY_VERSION; }
+
+llvm::StringRef version() {
+  return VTIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")";
+}
+
+llvm::StringRef sourceDigest() { return VTIDY_SOURCE_DIGEST; }
+
+} // namespace vtidy

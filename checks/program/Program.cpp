@@ -1,0 +1,31 @@
+#include "program/Program.h"
+#include "facts/Limits.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace vtidy {
+
+bool Program::knowsLinking() const {
+  return llvm::any_of(Parts, std::mem_fn(&Facts::isForLinking));
+}
+
+llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
+  if (Layouts.empty())
+    for (const Facts *Part : Parts)
+      for (const Layout &Each : Part->Layouts)
+        addVariant(Layouts[Each.Class], Each);
+  return lookUp(Layouts, Class);
+}
+
+llvm::Error Program::checkLimits() const {
+  if (auto [Leaf, Depth] = Classes.deepest(); Depth > MaxHierarchyDepth)
+    return llvm::createStringError(llvm::formatv(
+        "'{0}' lies {1} classes deep in its hierarchy; the limit is {2}",
+        Leaf->written().Name, Depth, MaxHierarchyDepth));
+  if (Calls && Calls->Overlong)
+    return llvm::createStringError(llvm::formatv(
+        "a chain of calls from '{0}' is longer than the limit of {1}",
+        Calls->Overlong->Name, MaxChainLength));
+  return llvm::Error::success();
+}
+
+} // namespace vtidy

@@ -1,0 +1,59 @@
+#include "rules/Context.h"
+
+namespace vtidy {
+
+const Settings *Context::at(const Location &Loc) const {
+  const Settings *Here = Wanted.lookup(Loc.File);
+  return Here && Here->Checks.contains(Running.Name) ? Here : nullptr;
+}
+
+void Context::report(Finding F) {
+  if (!at(F.Loc))
+    return;
+  F.Check = Running.Name;
+  F.Path = P.files().path(F.Loc.File);
+  for (Note &Each : F.Notes)
+    Each.Path = P.files().path(Each.Loc.File);
+  if (llvm::any_of(F.Repair.Edits,
+                   [&](const Edit &E) { return E.File != F.Loc.File; }))
+    F.Repair = {.Caveat = "the text to change is in another file"};
+  Result.Findings.push_back(std::move(F));
+}
+
+bool Context::leaveOut(const Doubt &Why) {
+  if (Why)
+    ++Result.LeftOut[Why.label()];
+  return bool(Why);
+}
+
+std::string count(size_t Number, llvm::StringRef Noun) {
+  return llvm::formatv("{0} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
+}
+
+void addChain(const Arrival &End, llvm::StringRef Callee, Finding &F) {
+  // Both ends of a long chain say more than its middle.
+  constexpr size_t AtEachEnd = 16;
+  std::vector<const Arrival *> Chain = End.chain();
+  for (size_t I = 1; I < Chain.size(); ++I) {
+    const Arrival &Link = *Chain[I];
+    size_t Left = Chain.size() - 1 - I;
+    std::string Text =
+        llvm::formatv("'{0}' calls '{1}'", Link.In->Name,
+                      Left == 0 ? Callee : Chain[I + 1]->In->Name);
+    if (I == AtEachEnd && Left > AtEachEnd) {
+      Text += ", and " + count(Left - AtEachEnd, "more call") + " follow";
+      I += Left - AtEachEnd;
+    }
+    F.Notes.push_back({Link.At->Loc, std::move(Text)});
+  }
+  F.ChainLength = F.Notes.size();
+}
+
+void addExamples(llvm::ArrayRef<const Use *> Uses, const llvm::Twine &Text,
+                 Finding &F) {
+  constexpr size_t Enough = 3;
+  for (const Use *Each : Uses.take_front(Enough))
+    F.Notes.push_back({Each->Loc, Text.str()});
+}
+
+} // namespace vtidy

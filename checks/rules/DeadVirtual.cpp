@@ -1,0 +1,36 @@
+// vtidy-dead-virtual; see docs/checks/dead-virtual.md.
+
+#include "rules/Context.h"
+
+namespace vtidy {
+
+void checkDeadVirtual(Context &C) {
+  const Hierarchy &H = C.P.hierarchy();
+  Liveness &Live = C.P.liveness();
+  std::vector<Burden> Deadwood = Live.deadwood();
+  llvm::DenseSet<Id> Dead;
+  for (const Burden &Each : Deadwood)
+    Dead.insert(Each.Method->Self);
+
+  for (const Burden &Each : Deadwood) {
+    Declared M = H.findMethod(Each.Method->Self);
+    if (!M || !llvm::all_of(H.instancesOf(M.Is->Pattern), [&](auto &Instance) {
+          return Dead.contains(Instance.Is->Self) ||
+                 !Live.isKept(Instance.Is->Self);
+        }))
+      continue;
+    Finding F{.Loc = M.Is->Loc,
+              .Subject = M.name(),
+              .Message = llvm::formatv(
+                  "'{0}' is never called, but the vtable keeps it in the "
+                  "program, with {1} that only it needs",
+                  M.name(), count(Each.Dragged.size(), "other function")),
+              .Distinction = idOf(M.Is->Name)};
+    constexpr size_t Enough = 3;
+    for (const Symbol *S : llvm::ArrayRef(Each.Dragged).take_front(Enough))
+      F.Notes.push_back({S->Loc, "'" + S->Name + "' stays only for its sake"});
+    C.report(std::move(F));
+  }
+}
+
+} // namespace vtidy

@@ -1,0 +1,68 @@
+// What a rule concludes. Plain data, for the module and the tool to present.
+
+#ifndef VTIDY_RULES_FINDING_H
+#define VTIDY_RULES_FINDING_H
+
+#include "facts/Basics.h"
+
+namespace vtidy {
+
+enum class Severity : uint8_t { Remark, Warning, Error, Last };
+
+inline llvm::StringRef nameOf(Severity Level) {
+  if (Level == Severity::Remark)
+    return "remark";
+  return Level == Severity::Warning ? "warning" : "error";
+}
+
+/// Safe with edits and no caveat; unsafe with both. With a caveat alone, that
+/// says why there is no fix.
+struct Fix {
+  /// They go in together or not at all.
+  std::vector<Edit> Edits;
+  std::string Caveat;
+  /// The classes and methods that the fix takes dispatch away from, and those
+  /// for which another such fix would make this one pointless.
+  std::vector<Id> Settles;
+  std::vector<Id> SettledBy;
+
+  bool exists() const { return !Edits.empty(); }
+  bool isSafe() const { return exists() && Caveat.empty(); }
+  VTIDY_FIELDS(Edits, Caveat, Settles, SettledBy)
+};
+
+struct Note {
+  Location Loc;
+  std::string Text;
+  /// The path of `Loc.File`, in stored form.
+  std::string Path;
+
+  auto operator<=>(const Note &) const = default;
+  VTIDY_FIELDS(Loc, Text, Path)
+};
+
+struct Finding {
+  Severity Level = Severity::Remark;
+  Location Loc;
+  /// The qualified name of what the finding is about, or lies in.
+  std::string Subject;
+  std::string Message;
+  std::vector<Note> Notes;
+  /// How many of the first notes are a chain of calls.
+  uint32_t ChainLength = 0;
+  Fix Repair;
+  /// Sets apart findings that one macro puts at the same place.
+  Id Distinction = Id::None;
+  /// The fix relies on what other units do not do.
+  bool RestsOnIndex = false;
+  /// judge() fills these two in.
+  std::string Check;
+  std::string Path;
+
+  VTIDY_FIELDS(Level, Loc, Subject, Message, Notes, ChainLength, Repair,
+               Distinction, RestsOnIndex, Check, Path)
+};
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,49 @@
+// The registry of checks, and the one way to run them. The clang-tidy module,
+// the editor and the tool all come through here.
+
+#ifndef VTIDY_RULES_RULES_H
+#define VTIDY_RULES_RULES_H
+
+#include "program/Program.h"
+#include "rules/Finding.h"
+#include "rules/Settings.h"
+
+namespace vtidy {
+
+class Context;
+
+struct Rule {
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Summary;
+  void (*Run)(Context &);
+  bool OnByDefault = true;
+  Detail Needs = Detail::Checks;
+};
+
+llvm::ArrayRef<Rule> rules();
+
+/// Check globs as clang-tidy reads them, with vtidy's default checks on unless
+/// the globs choose among them.
+std::string withDefaultChecks(llvm::StringRef Globs);
+
+/// The globs of a list, each with its sign.
+llvm::SmallVector<llvm::StringRef> splitGlobs(llvm::StringRef Globs);
+
+/// How much must be collected for the checks that `For` enables.
+Detail detailFor(const Settings &For);
+
+struct Judgement {
+  /// In order of path, place and check; each once.
+  std::vector<Finding> Findings;
+  /// How many claims were not made, by Doubt::label().
+  std::map<llvm::StringRef, unsigned> LeftOut;
+};
+
+/// The settings for a project file, by its stored path; null to skip the file.
+using SettingsFor = llvm::function_ref<const Settings *(llvm::StringRef)>;
+
+llvm::Expected<Judgement> judge(Program &P, SettingsFor Configure);
+
+} // namespace vtidy
+
+#endif

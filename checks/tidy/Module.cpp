@@ -1,0 +1,165 @@
+// The clang-tidy module: one check for each rule, which turns that rule's
+// findings into diagnostics.
+
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "facts/Paths.h"
+#include "tidy/Overlay.h"
+#if LLVM_VERSION_MAJOR < 22
+#include "clang-tidy/ClangTidyModuleRegistry.h"
+#endif
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace vtidy {
+namespace {
+
+/// What the checks of one translation unit share.
+struct Shared {
+  Settings Wanted;
+  std::shared_ptr<SkippedRanges> Skipped;
+  std::optional<UnitFindings> Judged;
+  std::optional<bool> IndexIsCurrent;
+};
+
+class RuleCheck final : public ClangTidyCheck {
+public:
+  RuleCheck(StringRef Name, ClangTidyContext *Context);
+
+  bool isLanguageVersionSupported(const LangOptions &Language) const override {
+    return Language.CPlusPlus;
+  }
+  void storeOptions(ClangTidyOptions::OptionMap &Stored) override;
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                           Preprocessor *) override {
+    if (!Unit->Skipped)
+      Unit->Skipped = watchSkippedRanges(*PP);
+  }
+  void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+  void check(const ast_matchers::MatchFinder::MatchResult &Match) override;
+
+private:
+  void report(const Finding &F, const UnitFindings &All, SourceManager &SM);
+  StringRef caveatOf(const Finding &F, const UnitFindings &All);
+
+  std::string Name;
+  ClangTidyContext *Context;
+  std::shared_ptr<Shared> Unit;
+};
+
+class Module final : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    for (const Rule &Each : rules())
+      Factories.registerCheck<RuleCheck>(Each.Name);
+  }
+};
+
+const ClangTidyModuleRegistry::Add<Module>
+    Registration("vtidy-module", "Checks for C++ virtual dispatch.");
+
+} // namespace
+
+RuleCheck::RuleCheck(StringRef Name, ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Name(Name), Context(Context) {
+  // The checks of a unit are made one after another, each once.
+  thread_local std::weak_ptr<Shared> Latest;
+  Unit = Latest.lock();
+  if (!Unit || Unit->Skipped || Unit->Wanted.Checks.contains(Name))
+    Latest = Unit = std::make_shared<Shared>();
+  Unit->Wanted.Checks.insert(Name);
+  // `clang-tidy --verify-config` learns the valid options this way.
+  if (llvm::StringSet<> *Known = Context->getOptionsCollector())
+    for (const Option &Each : options())
+      Known->insert(Each.Key);
+}
+
+void RuleCheck::storeOptions(ClangTidyOptions::OptionMap &Stored) {
+  // PublicHeaders has a default that no list can spell.
+  for (const Option &Each : options())
+    if (auto Set = Context->getOptions().CheckOptions.find(Each.Key);
+        Set != Context->getOptions().CheckOptions.end())
+      Stored[Each.Key] = Set->second;
+    else if (Each.Key.starts_with(Name))
+      Stored[Each.Key] = StringRef(Each.Default);
+}
+
+static SourceLocation locate(SourceManager &SM, StringRef Path,
+                             const Location &Loc) {
+  OptionalFileEntryRef File = SM.getFileManager().getOptionalFileRef(Path);
+  if (!File)
+    return {};
+  FileID FID = SM.getOrCreateFileID(*File, SrcMgr::C_User);
+  // A file that changed since it was indexed may have become shorter.
+  return SM.getComposedLoc(
+      FID, std::min<size_t>(Loc.Offset, SM.getBufferData(FID).size()));
+}
+
+StringRef RuleCheck::caveatOf(const Finding &F, const UnitFindings &All) {
+  if (!F.Repair.isSafe() || !F.RestsOnIndex || !All.Basis)
+    return F.Repair.Caveat;
+  if (!Unit->IndexIsCurrent.has_value())
+    Unit->IndexIsCurrent = All.Basis->isCurrent();
+  return Unit->IndexIsCurrent == true ? ""
+                                      : "the index is stale; run 'vtidy index'";
+}
+
+void RuleCheck::report(const Finding &F, const UnitFindings &All,
+                       SourceManager &SM) {
+  SourceLocation Loc = locate(SM, absolutePath(F.Path, All.Root), F.Loc);
+  if (Loc.isInvalid())
+    return;
+  SourceLocation Start = SM.getLocForStartOfFile(SM.getFileID(Loc));
+  std::vector<FixItHint> Hints;
+  for (const Edit &Each : F.Repair.Edits)
+    Hints.push_back(FixItHint::CreateReplacement(
+        CharSourceRange::getCharRange(
+            Start.getLocWithOffset(int(Each.Bytes.Begin)),
+            Start.getLocWithOffset(int(Each.Bytes.End))),
+        Each.Text));
+  // No diagnostic may be in flight while a file is loaded.
+  std::vector<SourceLocation> NoteLocs;
+  for (const Note &Each : F.Notes)
+    NoteLocs.push_back(locate(SM, absolutePath(Each.Path, All.Root), Each.Loc));
+
+  // An error would count as the compiler's, and turn --fix off.
+  StringRef Caveat = caveatOf(F, All);
+  diag(Loc, "%0") << F.Message
+                  << ArrayRef(Hints).take_front(Caveat.empty() ? Hints.size()
+                                                               : 0);
+  for (auto [Each, Place] : llvm::zip(F.Notes, NoteLocs))
+    if (Place.isValid())
+      diag(Place, "%0", DiagnosticIDs::Note) << Each.Text;
+  if (!Caveat.empty() && !Hints.empty())
+    diag(Loc, "unsafe fix: %0", DiagnosticIDs::Note) << Caveat << Hints;
+}
+
+static llvm::Expected<UnitFindings> judgeWith(const ClangTidyOptions &Options,
+                                              Shared &Unit, ASTContext &AST) {
+  for (const auto &Each : Options.CheckOptions)
+    if (llvm::Error Fault = Unit.Wanted.set(Each.getKey(), Each.second.Value))
+      return Fault;
+  // With errors a subclass may be missing from the AST, so nothing is certain.
+  if (AST.getDiagnostics().hasUncompilableErrorOccurred())
+    return UnitFindings();
+  return judgeUnit(AST, *Unit.Skipped, Unit.Wanted);
+}
+
+void RuleCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
+  if (!Unit->Judged)
+    if (llvm::Error Fault =
+            judgeWith(Context->getOptions(), *Unit, *Match.Context)
+                .moveInto(Unit->Judged)) {
+      configurationDiag("vtidy: %0") << toString(std::move(Fault));
+      Unit->Judged.emplace();
+    }
+  if (const std::optional<UnitFindings> &All = Unit->Judged)
+    for (const Finding &F : All->Findings)
+      if (F.Check == Name)
+        report(F, *All, *Match.SourceManager);
+}
+
+} // namespace vtidy

@@ -1,0 +1,141 @@
+#include "tidy/Overlay.h"
+#include "collect/Outline.h"
+#include "facts/Encoding.h"
+#include "facts/Paths.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace vtidy {
+
+void (*OnMainFile)(StringRef RealPath) = nullptr;
+
+static std::string mainFileOf(const SourceManager &SM) {
+  OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
+  SmallString<256> Path(Main ? Main->getName() : "");
+  SM.getFileManager().makeAbsolutePath(Path);
+  return realPath(Path);
+}
+
+/// Without an index: the git top level, or the folder that holds the unit's own
+/// files.
+static std::string guessRoot(ASTContext &AST, StringRef Main) {
+  StringRef Folder = llvm::sys::path::parent_path(Main);
+  if (std::string Top = findUpwards(Folder, ".git"); !Top.empty())
+    return Top;
+  for (const File &Each : collectFiles(AST, {}, Folder))
+    if (StringRef Wider = commonFolder(Folder, absolutePath(Each.Path, Folder));
+        !Each.System && Wider != "/")
+      Folder = Wider;
+  return Folder.str();
+}
+
+/// The index's verdict on a file, if this unit shows nothing new in it.
+static const Verdict *verdictOn(const ProjectIndex *From, const File &Seen) {
+  const Verdict *Stored = From ? From->verdictOn(Seen.Path) : nullptr;
+  return Stored && Stored->Content == Seen.Content &&
+                 intersect(Stored->Skipped, Seen.Skipped) == Stored->Skipped
+             ? Stored
+             : nullptr;
+}
+
+static std::optional<std::vector<Finding>>
+recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
+  if (From.head().Level != detailFor(Wanted))
+    return std::nullopt;
+  std::vector<Finding> Findings;
+  for (const File &Each : Seen) {
+    const Verdict *Stored = verdictOn(&From, Each);
+    if (!Stored || Stored->Options != Wanted.digest())
+      return std::nullopt;
+    auto List = llvm::expectedToOptional(
+        decode<std::vector<Finding>>(Stored->Findings, ""));
+    if (!List)
+      return std::nullopt;
+    llvm::append_range(Findings, *List);
+  }
+  return Findings;
+}
+
+static Facts outlineOf(const SourceManager &SM, const File &Seen,
+                       StringRef Root) {
+  OptionalFileEntryRef Entry =
+      SM.getFileManager().getOptionalFileRef(absolutePath(Seen.Path, Root));
+  return outline(Seen.Path,
+                 Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "",
+                 Seen.Skipped);
+}
+
+/// `Stored` are the facts of `Result.Basis`.
+static llvm::Error judgeAfresh(ASTContext &AST, const SkippedRanges &Skipped,
+                               ArrayRef<File> Seen, ArrayRef<Facts> Stored,
+                               const Settings &Wanted, UnitFindings &Result) {
+  Detail Level = detailFor(Wanted);
+  std::vector<Facts> Own = collect(AST, Skipped, Result.Root, Level);
+  llvm::DenseSet<Id> Read, Changed;
+  for (const File &Each : Seen) {
+    Read.insert(idOf(Each.Path));
+    const Verdict *Old =
+        Result.Basis ? Result.Basis->verdictOn(Each.Path) : nullptr;
+    if (Old && Old->Content == Each.Content)
+      continue;
+    Changed.insert(idOf(Each.Path));
+    Own.push_back(outlineOf(AST.getSourceManager(), Each, Result.Root));
+  }
+
+  std::vector<const Facts *> Parts;
+  llvm::append_range(Parts, llvm::make_pointer_range(Own));
+  for (const Facts &Part : Stored)
+    if (!Changed.contains(Part.Home) &&
+        (Level == Detail::Linking || !Part.isForLinking()))
+      Parts.push_back(&Part);
+  llvm::Expected<Scope> Limits = Wanted.scope();
+  if (!Limits)
+    return Limits.takeError();
+  if (Result.Basis) {
+    Limits->WholeProgram = true;
+    Limits->Layout = Result.Basis->head().Layout;
+  }
+  Program P(std::move(Parts), std::move(*Limits));
+  llvm::Expected<Judgement> Judged = judge(P, [&](StringRef Path) {
+    return Read.contains(idOf(Path)) ? &Wanted : nullptr;
+  });
+  if (!Judged)
+    return Judged.takeError();
+  Result.Findings = std::move(Judged->Findings);
+  return llvm::Error::success();
+}
+
+llvm::Expected<UnitFindings>
+judgeUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
+  std::string Main = mainFileOf(AST.getSourceManager());
+  if (OnMainFile)
+    OnMainFile(Main);
+  UnitFindings Result{.Basis = ProjectIndex::find(Main)};
+  Result.Root = Result.Basis ? Result.Basis->root() : guessRoot(AST, Main);
+  std::vector<File> Seen = collectFiles(AST, Skipped, Result.Root);
+
+  ArrayRef<Facts> Stored;
+  if (Result.Basis) {
+    // One unit cannot make up for what the index was built without.
+    for (const Rule &Each : rules())
+      if (Each.Needs > Result.Basis->head().Level)
+        Wanted.Checks.erase(Each.Name);
+    if (auto Known = recall(*Result.Basis, Seen, Wanted)) {
+      Result.Findings = std::move(*Known);
+      return Result;
+    }
+    if (const auto &All = Result.Basis->facts())
+      Stored = *All;
+    else
+      Result.Basis = nullptr;
+  }
+  if (llvm::Error Fault =
+          judgeAfresh(AST, Skipped, Seen, Stored, Wanted, Result))
+    return Fault;
+  return Result;
+}
+
+} // namespace vtidy

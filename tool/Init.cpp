@@ -1,0 +1,91 @@
+// vtidy init
+
+#include "facts/Paths.h"
+#include "report/Report.h"
+#include "rules/Context.h"
+#include "session/ConfigEdits.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace vtidy {
+
+using llvm::outs;
+using llvm::StringRef;
+
+static llvm::Error
+update(const Project &Tree, StringRef Name,
+       llvm::function_ref<llvm::Expected<std::string>(StringRef)> Change) {
+  std::string Path = realPath(absolutePath(Name, Tree.Root));
+  auto File = llvm::MemoryBuffer::getFile(Path);
+  if (!File && File.getError() != std::errc::no_such_file_or_directory)
+    return llvm::createFileError(Path, File.getError());
+  StringRef Old = File ? (*File)->getBuffer() : "";
+  llvm::Expected<std::string> New = Change(Old);
+  if (!New)
+    return New.takeError();
+  if (*New == Old) {
+    outs() << Name << ": nothing to add\n";
+    return llvm::Error::success();
+  }
+  auto Mode = llvm::sys::fs::getPermissions(Path);
+  if (llvm::Error Fault =
+          llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+            Out << *New;
+            return llvm::Error::success();
+          }))
+    return Fault;
+  outs() << Name << (File ? ": updated\n" : ": created\n");
+  return llvm::errorCodeToError(
+      Mode ? llvm::sys::fs::setPermissions(Path, *Mode) : std::error_code());
+}
+
+static void printPublicHeaders(const Files &Known) {
+  std::map<StringRef, std::vector<StringRef>> ByFolder;
+  for (StringRef Path : Known.read())
+    if (Known.isPublic(idOf(Path)))
+      ByFolder[llvm::sys::path::parent_path(Path)].push_back(Path);
+  outs()
+      << (ByFolder.empty()
+              ? "\nNo header looks public, so no outside users are assumed.\n"
+              : "\nPublic headers, whose classes outside users may derive "
+                "from:\n");
+  constexpr size_t WorthListing = 8;
+  for (const auto &[Folder, Paths] : ByFolder)
+    if (Paths.size() > WorthListing)
+      outs() << "  " << count(Paths.size(), "header") << " in " << Folder
+             << "/\n";
+    else
+      for (StringRef Path : Paths)
+        outs() << "  " << Path << "\n";
+  outs() << "To say otherwise, set vtidy.PublicHeaders under CheckOptions in "
+            ".clang-tidy.\n\n";
+}
+
+llvm::Expected<Status> runInit(const Options &Given) {
+  if (Given.Project.Flags)
+    return llvm::createStringError("init needs a compile database, not `--`");
+  auto Opened = Session::open(Given, {});
+  if (!Opened)
+    return Opened.takeError();
+  Session &S = **Opened;
+  outs() << "Compile database: " << S.Tree.Databases.front() << "\n";
+  StringRef Folder = llvm::sys::path::parent_path(S.Tree.Databases.front());
+  if (llvm::Error Fault = update(S.Tree, ".clang-tidy", addToClangTidy))
+    return Fault;
+  if (llvm::Error Fault = update(S.Tree, ".clangd", [&](StringRef Text) {
+        return addToClangd(Text, Folder == "build" ? "" : Folder);
+      }))
+    return Fault;
+
+  outs().flush();
+  if (llvm::Error Fault = S.scan())
+    return Fault;
+  auto P = S.programOf(S.State);
+  if (!P)
+    return P.takeError();
+  printPublicHeaders((*P)->files());
+  outs() << resource("tool/init.txt");
+  return S.conclude(Status::Clean);
+}
+
+} // namespace vtidy

@@ -1,0 +1,71 @@
+// The command line, as plain data.
+
+#ifndef VTIDY_OPTIONS_H
+#define VTIDY_OPTIONS_H
+
+#include "rules/Finding.h"
+#include "scan/Project.h"
+
+namespace vtidy {
+
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html, Dot };
+
+enum class Status : uint8_t { Clean = 0, Findings = 1, Failed = 2 };
+
+struct Options {
+  /// The subcommand.
+  llvm::Expected<Status> (*Run)(const Options &) = nullptr;
+  /// Paths, a check or a class, as the subcommand takes.
+  std::vector<std::string> Operands;
+
+  ProjectRequest Project;
+  std::string Checks;
+  std::string Config;
+  bool ClosedWorld = false;
+  std::vector<std::string> Exclude;
+  std::vector<std::string> ExtraArgs;
+  unsigned Jobs = 0;
+  unsigned TimeLimit = 0;
+  bool NoCache = false;
+  bool NoShortcuts = false;
+  bool Strict = false;
+
+  Format Output = Format::Text;
+  Severity MinSeverity = Severity::Remark;
+  bool Related = false;
+  std::string Baseline;
+  std::string WriteBaseline;
+
+  bool Diff = false;
+  bool UnsafeFixes = false;
+  bool NoVerify = false;
+  std::string ExportFixes;
+
+  std::string Shard;
+  std::string OutputFile;
+  bool Merge = false;
+
+  std::vector<std::string> Entries;
+  std::string Why;
+  std::string Binary;
+
+  std::string WriteInterfaces;
+  std::string AgainstInterfaces;
+};
+
+/// Unset if the command line is wrong, which has then been said. Does not
+/// return for --help and --version.
+std::optional<Options> parseCommandLine(int Count, const char **Words);
+
+llvm::Expected<Status> runCheck(const Options &Given);
+llvm::Expected<Status> runExplain(const Options &Given);
+llvm::Expected<Status> runFix(const Options &Given);
+llvm::Expected<Status> runIndex(const Options &Given);
+llvm::Expected<Status> runInit(const Options &Given);
+llvm::Expected<Status> runInterfaces(const Options &Given);
+llvm::Expected<Status> runLinked(const Options &Given);
+llvm::Expected<Status> runShow(const Options &Given);
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,34 @@
+// --format=github: workflow commands, which GitHub shows beside the code.
+
+#include "report/Report.h"
+#include "session/Records.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace vtidy {
+
+/// `Reserved` are the characters that would end the text early.
+static std::string escape(llvm::StringRef Text, llvm::StringRef Reserved) {
+  std::string Result;
+  for (char C : asUnicode(Text))
+    if (Reserved.contains(C))
+      Result += "%" + llvm::toHex(llvm::StringRef(&C, 1));
+    else
+      Result += C;
+  return Result;
+}
+
+void printAnnotations(const Review &R, llvm::raw_ostream &Out) {
+  for (const Finding &F : R.Findings) {
+    std::string Message = F.Message;
+    for (const Note &Each : F.Notes)
+      Message += "\n" + Each.Path + ":" + std::to_string(Each.Loc.Line) + ": " +
+                 Each.Text;
+    // GitHub reads paths from the top of the repository.
+    Out << "::" << (F.Level == Severity::Remark ? "notice" : nameOf(F.Level))
+        << " file=" << escape(F.Path, "%\r\n:,") << ",line=" << F.Loc.Line
+        << ",col=" << F.Loc.Column << ",title=" << F.Check
+        << "::" << escape(Message, "%\r\n") << "\n";
+  }
+}
+
+} // namespace vtidy

@@ -1,0 +1,157 @@
+// What a run amounts to, in a few lines and in JSON.
+
+#include "report/Report.h"
+#include "rules/Context.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace vtidy {
+
+static size_t countSafe(const Review &R) {
+  return llvm::count_if(R.Findings, [](auto &F) { return F.Repair.isSafe(); });
+}
+
+llvm::Expected<Tally> tally(Session &S, const Review &R, const Snapshot &State,
+                            const Drafts &Edited) {
+  Tally Counts{.SafeFixes = countSafe(R)};
+  for (const Finding &F : R.Findings) {
+    ++Counts.BySeverity[F.Level];
+    if (!F.Repair.Caveat.empty())
+      ++(F.Repair.exists() ? Counts.UnsafeFixes
+                           : Counts.NoFix)[F.Repair.Caveat];
+  }
+  using enum Doubt::Kind;
+  if (llvm::none_of(
+          std::array{Exported, PublicHeader, OpenSubclass},
+          [&](auto Why) { return R.LeftOut.contains(Doubt{Why}.label()); }))
+    return Counts;
+  llvm::Expected<Review> Closed =
+      review(S, State, Edited, /*ClosedWorld=*/true);
+  if (!Closed)
+    return Closed.takeError();
+  auto Gain = [](size_t From, size_t To) { return std::max(From, To) - From; };
+  Counts.ClosedWorldFindings = Gain(R.Findings.size(), Closed->Findings.size());
+  Counts.ClosedWorldFixes = Gain(Counts.SafeFixes, countSafe(*Closed));
+  return Counts;
+}
+
+template <class Map> static size_t total(const Map &ByReason) {
+  size_t Sum = 0;
+  for (const auto &[Reason, Number] : ByReason)
+    Sum += Number;
+  return Sum;
+}
+
+static std::string fixes(size_t Number, llvm::StringRef Kind = "") {
+  return llvm::formatv("{0} {1}{2}", Number, Kind,
+                       Number == 1 ? "fix" : "fixes");
+}
+
+static void printReasons(const std::map<std::string, size_t> &ByReason) {
+  for (const auto &[Reason, Number] : ByReason)
+    llvm::errs() << llvm::formatv("{0,9}  {1}\n", Number, Reason);
+}
+
+static void printFixes(const Session &S, const Tally &Counts) {
+  size_t Unsafe = total(Counts.UnsafeFixes);
+  if (!Counts.Applied) {
+    if (Counts.SafeFixes + Unsafe > 0)
+      say() << "`vtidy fix` has " << fixes(Counts.SafeFixes, "safe ")
+            << (Unsafe ? ", and " + std::to_string(Unsafe) +
+                             " more with --unsafe-fixes\n"
+                       : "\n");
+    return;
+  }
+  if (!Counts.Dropped.empty()) {
+    say() << "dropped " << fixes(total(Counts.Dropped)) << ":\n";
+    printReasons(Counts.Dropped);
+  }
+  if (Unsafe > 0 && !S.Given.UnsafeFixes) {
+    say() << "withheld " << fixes(Unsafe)
+          << " that --unsafe-fixes would add:\n";
+    printReasons(Counts.UnsafeFixes);
+  }
+  if (!Counts.NoFix.empty()) {
+    say() << "no fix is possible for " << count(total(Counts.NoFix), "finding")
+          << ":\n";
+    printReasons(Counts.NoFix);
+  }
+}
+
+void printSummary(const Session &S, const Review &R, const Tally &Counts) {
+  if (Counts.Applied)
+    say() << (S.Given.Diff || !S.Given.ExportFixes.empty() ? "would apply "
+                                                           : "applied ")
+          << fixes(*Counts.Applied) << " to "
+          << count(Counts.FilesChanged, "file") << "\n";
+  std::vector<std::string> Pieces;
+  for (const auto &[Level, Number] : llvm::reverse(Counts.BySeverity))
+    Pieces.push_back(count(Number, nameOf(Level)));
+  say() << (Pieces.empty() ? "no findings" : llvm::join(Pieces, ", "))
+        << (Counts.Applied ? " left in " : " in ")
+        << count(S.State.Units.size(), "unit") << " ("
+        << S.State.Units.size() - S.Scan.Parsed << " from the index";
+  if (size_t Unparsed = S.unparsed().size())
+    llvm::errs() << ", " << Unparsed << " not parsed";
+  llvm::errs() << ")\n";
+  printFixes(S, Counts);
+
+  Pieces.clear();
+  for (const auto &[Reason, Number] : R.LeftOut)
+    Pieces.push_back(llvm::formatv("{0} {1}", Number, Reason));
+  if (R.Suppressed > 0)
+    Pieces.push_back(llvm::formatv("{0} under NOLINT", R.Suppressed));
+  if (R.Baselined > 0)
+    Pieces.push_back(llvm::formatv("{0} in the baseline", R.Baselined));
+  if (!Pieces.empty())
+    say() << "left out: " << llvm::join(Pieces, ", ") << "\n";
+  if (Counts.ClosedWorldFindings > 0)
+    say() << "--closed-world would add "
+          << count(Counts.ClosedWorldFindings, "finding") << " and "
+          << fixes(Counts.ClosedWorldFixes, "safe ") << "\n";
+  if (R.AssumesNoUsers)
+    say() << "found no public headers, so no outside users are assumed (option "
+             "vtidy.PublicHeaders)\n";
+  for (const auto &[Check, Names] : R.Stale)
+    for (const auto &[Name, Number] : Names)
+      say() << "stale baseline entry: " << Name << " [" << Check << "]\n";
+}
+
+template <class Map> static llvm::json::Object objectOf(const Map &ByReason) {
+  llvm::json::Object Result;
+  for (const auto &[Reason, Number] : ByReason)
+    Result[std::string(Reason)] = Number;
+  return Result;
+}
+
+llvm::json::Object summaryOf(const Session &S, const Review &R,
+                             const Tally &Counts) {
+  auto At = [&](Severity Level) {
+    auto Found = Counts.BySeverity.find(Level);
+    return Found == Counts.BySeverity.end() ? 0 : Found->second;
+  };
+  llvm::json::Array Stale;
+  for (const auto &[Check, Names] : R.Stale)
+    for (const auto &[Name, Number] : Names)
+      Stale.push_back(llvm::json::Object{{"check", Check}, {"name", Name}});
+  llvm::json::Object Summary{
+      {"units", S.State.Units.size()},
+      {"findings", R.Findings.size()},
+      {"errors", At(Severity::Error)},
+      {"warnings", At(Severity::Warning)},
+      {"remarks", At(Severity::Remark)},
+      {"safeFixes", Counts.SafeFixes},
+      {"unsafeFixes", objectOf(Counts.UnsafeFixes)},
+      {"leftOut", objectOf(R.LeftOut)},
+      {"suppressed", R.Suppressed},
+      {"baselined", R.Baselined},
+      {"staleBaseline", std::move(Stale)},
+      {"closedWorldWouldAdd", Counts.ClosedWorldFindings},
+      {"assumesNoOutsideUsers", R.AssumesNoUsers}};
+  if (Counts.Applied) {
+    Summary["applied"] = *Counts.Applied;
+    Summary["dropped"] = objectOf(Counts.Dropped);
+  }
+  return Summary;
+}
+
+} // namespace vtidy

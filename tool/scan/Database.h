@@ -1,0 +1,23 @@
+// Finds and reads compile databases.
+
+#ifndef VTIDY_SCAN_DATABASE_H
+#define VTIDY_SCAN_DATABASE_H
+
+#include "scan/Command.h"
+#include "llvm/Support/Error.h"
+
+namespace vtidy {
+
+/// The real path of the database that `Given`, a file or folder, stands for.
+/// With "" it looks in `.`, `build*/`, `out/` and their parents.
+llvm::Expected<std::string> findDatabase(llvm::StringRef Given);
+
+/// The commands as written, with response files expanded.
+llvm::Expected<std::vector<Command>> readDatabase(llvm::StringRef Path);
+
+/// The command of the file that is most like `File`, made to fit it.
+Command borrowCommand(llvm::StringRef File, llvm::ArrayRef<Command> Others);
+
+} // namespace vtidy
+
+#endif

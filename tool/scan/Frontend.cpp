@@ -1,0 +1,137 @@
+#include "scan/Frontend.h"
+#include "facts/Paths.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace vtidy {
+namespace {
+
+class Listener final : public DiagnosticConsumer {
+public:
+  explicit Listener(StringRef Root) : Root(Root) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Warning)
+      return;
+    SmallString<256> Text;
+    Info.FormatDiagnostic(Text);
+    std::string Path;
+    unsigned Line = 0;
+    if (Info.getLocation().isValid() && Info.hasSourceManager()) {
+      const SourceManager &SM = Info.getSourceManager();
+      SourceLocation Loc = SM.getFileLoc(Info.getLocation());
+      SmallString<256> Name(SM.getBufferName(Loc));
+      SM.getFileManager().makeAbsolutePath(Name);
+      Path = storedPath(realPath(Name), Root);
+      Line = SM.getSpellingLineNumber(Loc);
+    }
+    if (Level == DiagnosticsEngine::Warning)
+      Heard.Warnings.push_back(llvm::formatv(
+          "{0}: {1} [-W{2}]", Path, Text,
+          Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(
+              Info.getID())));
+    else if (Heard.Error.empty())
+      Heard.Error = Line ? llvm::formatv("{0}:{1}: {2}", Path, Line, Text).str()
+                         : Text.str().str();
+  }
+
+  Complaints Heard;
+
+private:
+  StringRef Root;
+};
+
+/// Clang makes errors of some things that GCC accepts, such as narrowing.
+class Lenient final : public WrapperFrontendAction {
+public:
+  using WrapperFrontendAction::WrapperFrontendAction;
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    DiagnosticsEngine &Engine = Compiler.getDiagnostics();
+    std::vector<diag::kind> All;
+    DiagnosticIDs::getAllDiagnostics(diag::Flavor::WarningOrError, All);
+    for (diag::kind Each : All)
+      if (Engine.getDiagnosticIDs()->isDefaultMappingAsError(Each) &&
+          !Engine.getDiagnosticIDs()->getWarningOptionForDiag(Each).empty())
+        Engine.setSeverity(Each, diag::Severity::Warning, {});
+    return WrapperFrontendAction::BeginInvocation(Compiler);
+  }
+};
+
+class Launcher final : public tooling::FrontendActionFactory {
+public:
+  Launcher(FrontendRun Run, StringRef Root, Listener &Ears)
+      : Run(std::move(Run)), Root(Root), Ears(Ears) {}
+
+  std::unique_ptr<FrontendAction> create() override {
+    if (Run.Warn)
+      return std::make_unique<Lenient>(std::move(Run.Action));
+    return std::move(Run.Action);
+  }
+
+  bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
+                     FileManager *Files,
+                     std::shared_ptr<PCHContainerOperations> Containers,
+                     DiagnosticConsumer *Consumer) override {
+    // The driver got this far, so what it disliked does not stop a parse.
+    Ears.Heard = {};
+    Invocation->getFrontendOpts().DisableFree = false;
+    Invocation->getFrontendOpts().Plugins.clear();
+    Invocation->getFrontendOpts().AddPluginActions.clear();
+    Invocation->getDependencyOutputOpts() = DependencyOutputOptions();
+    Invocation->getPreprocessorOpts().ImplicitPCHInclude.clear();
+    Invocation->getLangOpts().DelayedTemplateParsing = false;
+    Invocation->getLangOpts().SpellChecking = false;
+    Invocation->getLangOpts().MacroPrefixMap.emplace(Root, ".");
+    DiagnosticOptions &Reporting = Invocation->getDiagnosticOpts();
+    Reporting.ShowCarets = false;
+    if (!Run.Warn) {
+      Reporting.IgnoreWarnings = true;
+      Reporting.Warnings = {"no-everything", "fatal-errors"};
+    }
+    if (Run.Adjust)
+      Run.Adjust(*Invocation);
+    return FrontendActionFactory::runInvocation(
+        std::move(Invocation), Files, std::move(Containers), Consumer);
+  }
+
+private:
+  FrontendRun Run;
+  StringRef Root;
+  Listener &Ears;
+};
+
+} // namespace
+
+Complaints runFrontend(const Command &C, StringRef Root,
+                       llvm::vfs::FileSystem &Files, FrontendRun Run) {
+  if (std::error_code Fault = Files.setCurrentWorkingDirectory(C.Directory))
+    return {"cannot enter '" + C.Directory + "': " + Fault.message()};
+  std::vector<std::string> Arguments = C.Arguments;
+  Arguments.insert(Arguments.end(),
+                   {"-fsyntax-only", "-resource-dir=" VTIDY_RESOURCE_DIR});
+  // Through -Xclang, as clang-cl takes -Wall for every warning there is.
+  if (Run.Warn)
+    Arguments.insert(Arguments.end(), {"-Xclang", "-Wall", "-Xclang", "-Wextra",
+                                       "-Xclang", "-Wno-error"});
+  Arguments.insert(Arguments.end(), {"--", C.File});
+
+  Listener Ears(Root);
+  Launcher Launch(std::move(Run), Root, Ears);
+  auto Manager =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), &Files);
+  tooling::ToolInvocation Invocation(
+      std::move(Arguments), &Launch, Manager.get(),
+      std::make_shared<PCHContainerOperations>());
+  Invocation.setDiagnosticConsumer(&Ears);
+  if (!Invocation.run() && Ears.Heard.Error.empty())
+    Ears.Heard.Error = "Clang cannot run the command";
+  return std::move(Ears.Heard);
+}
+
+} // namespace vtidy

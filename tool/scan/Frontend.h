@@ -1,0 +1,32 @@
+// Runs Clang's front end on a command.
+
+#ifndef VTIDY_SCAN_FRONTEND_H
+#define VTIDY_SCAN_FRONTEND_H
+
+#include "scan/Command.h"
+#include "scan/Disk.h"
+#include "clang/Frontend/FrontendAction.h"
+
+namespace vtidy {
+
+struct Complaints {
+  /// The first error, with its place; empty for none.
+  std::string Error;
+  /// Each as `path: text [-Wflag]`: without a line, which an edit may move.
+  std::vector<std::string> Warnings;
+};
+
+struct FrontendRun {
+  std::unique_ptr<clang::FrontendAction> Action;
+  /// Turns on -Wall, -Wextra and the command's own warnings.
+  bool Warn = false;
+  std::function<void(clang::CompilerInvocation &)> Adjust;
+};
+
+/// `Files` are the disk itself, or something laid over it.
+Complaints runFrontend(const Command &C, llvm::StringRef Root,
+                       llvm::vfs::FileSystem &Files, FrontendRun Run);
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,38 @@
+// Brings the facts up to date: parses the units and lexes the files that the
+// corpus has no valid result for.
+
+#ifndef VTIDY_SCAN_SCANNER_H
+#define VTIDY_SCAN_SCANNER_H
+
+#include "scan/Corpus.h"
+#include "scan/Parse.h"
+#include "scan/Project.h"
+#include "scan/Workers.h"
+
+namespace vtidy {
+
+struct Scanner {
+  const Project &Tree;
+  Corpus &Known;
+  Workforce Pool;
+  ParseOptions How;
+  /// How many units update() has had to parse.
+  size_t Parsed = 0;
+
+  /// A unit for each command, from the corpus where that still holds.
+  llvm::Expected<std::vector<Unit>> update(llvm::ArrayRef<Command> Commands);
+
+  /// Parses each command afresh. `Done` is given its position.
+  llvm::Error parseAll(llvm::ArrayRef<Command> Commands, const Drafts &Edited,
+                       const ParseOptions &Options, llvm::StringRef Task,
+                       llvm::function_ref<void(size_t, Outcome)> Done) const;
+  Unit unitFor(const Command &C, Outcome Result);
+
+  /// Outlines what `Units` leave uncompiled, in their files and in the tree.
+  llvm::Expected<std::vector<Unit>> lex(llvm::ArrayRef<Unit> Units,
+                                        const Drafts &Edited);
+};
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,30 @@
+// Runs jobs in worker processes. Threads would do, but for a unit that crashes
+// Clang or never ends: that must cost one job, not the run.
+
+#ifndef VTIDY_SCAN_WORKERS_H
+#define VTIDY_SCAN_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace vtidy {
+
+struct Workforce {
+  unsigned Size = 1;
+  /// For one job; 0 for no limit.
+  unsigned Seconds = 0;
+  /// Hears of each finished job.
+  std::function<void(llvm::StringRef Task, size_t Done, size_t Total)> Progress;
+};
+
+/// Runs `Work(0)` to `Work(Count - 1)`, starting them in order. Workers are
+/// forked, so they see the caller's memory as it is now, and keep what they add
+/// from job to job. `Done` runs in the caller; its error says how a job died.
+llvm::Error
+runJobs(const Workforce &Pool, llvm::StringRef Task, size_t Count,
+        llvm::function_ref<std::string(size_t)> Work,
+        llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,142 @@
+#include "session/Link.h"
+#include "facts/Paths.h"
+#include "llvm/Object/SymbolSize.h"
+#include "llvm/Support/Path.h"
+
+namespace vtidy {
+
+using llvm::StringRef;
+
+namespace {
+
+struct Object {
+  std::vector<const Symbol *> Symbols;
+  bool HasMain = false;
+  bool Linked = false;
+};
+
+} // namespace
+
+/// The units that an entry names: by path, file name, stem, or target.
+static llvm::Expected<std::vector<size_t>> findEntry(const Session &S,
+                                                     StringRef Entry) {
+  std::string Path = storedPath(realPath(Entry), S.Tree.Root);
+  std::vector<size_t> ByPath, ByName;
+  for (auto [Position, U] : llvm::enumerate(S.State.Units))
+    if (U.File == Path ||
+        llvm::is_contained(S.Commands[Position].Targets, Entry))
+      ByPath.push_back(Position);
+    else if (StringRef("/" + U.File).ends_with(("/" + Entry).str()) ||
+             llvm::sys::path::stem(U.File) == Entry)
+      ByName.push_back(Position);
+  if (ByPath.empty() && ByName.empty())
+    return llvm::createStringError(
+        "--entry: no source file or target is named '" + Entry + "'");
+  return ByPath.empty() ? ByName : ByPath;
+}
+
+/// Links the first object that defines each name that the linked ones lack.
+static void pullIn(std::vector<Object> &Objects) {
+  llvm::DenseMap<Id, Object *> Definers;
+  llvm::DenseSet<Id> Defined;
+  std::vector<const Symbol *> Queue;
+  auto Link = [&](Object &Each) {
+    Each.Linked = true;
+    for (const Symbol *S : Each.Symbols)
+      if (Defined.insert(S->Self).second)
+        Queue.push_back(S);
+  };
+  for (Object &Each : Objects) {
+    if (Each.Linked)
+      Link(Each);
+    else if (!Each.HasMain)
+      for (const Symbol *S : Each.Symbols)
+        Definers.try_emplace(S->Self, &Each);
+  }
+  auto Need = [&](Id Self) {
+    if (Object *Definer =
+            Defined.contains(Self) ? nullptr : Definers.lookup(Self))
+      Link(*Definer);
+  };
+  for (size_t I = 0; I < Queue.size(); ++I) {
+    llvm::for_each(Queue[I]->References, Need);
+    for (const Overrider &Slot : Queue[I]->Overriders)
+      Need(Slot.Method);
+  }
+}
+
+llvm::Expected<std::vector<const Facts *>>
+selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
+  std::vector<Object> Objects(S.Commands.size());
+  for (auto [U, Each] : llvm::zip(S.State.Units, Objects)) {
+    auto Parts = S.Known.factsOf(U, Detail::Linking);
+    if (!Parts)
+      return Parts.takeError();
+    for (const Facts *Part : *Parts)
+      llvm::append_range(Each.Symbols, llvm::make_pointer_range(Part->Symbols));
+    Each.HasMain = llvm::any_of(Each.Symbols, [](const Symbol *Own) {
+      return Own->What == Symbol::Kind::Main;
+    });
+  }
+
+  llvm::StringSet<> Targets;
+  for (const std::string &Entry : Entries) {
+    llvm::Expected<std::vector<size_t>> Named = findEntry(S, Entry);
+    if (!Named)
+      return Named.takeError();
+    for (size_t Position : *Named) {
+      Objects[Position].Linked = true;
+      // A file that several targets share does not say which one is meant.
+      if (const auto &Own = S.Commands[Position].Targets; Own.size() == 1)
+        Targets.insert(Own.front());
+    }
+  }
+  if (llvm::none_of(Objects,
+                    [](auto &Each) { return Each.Linked && Each.HasMain; }))
+    return llvm::createStringError(
+        "--entry names no file with a main; give that one too");
+  for (auto [C, Each] : llvm::zip(S.Commands, Objects))
+    Each.Linked |=
+        !Each.HasMain &&
+        (C.Targets.empty() || llvm::any_of(C.Targets, [&](StringRef Target) {
+           return Targets.contains(Target);
+         }));
+  pullIn(Objects);
+
+  std::vector<Unit> Linked;
+  for (auto [U, Each] : llvm::zip(S.State.Units, Objects))
+    if (Each.Linked)
+      Linked.push_back(U);
+  return S.Known.factsOf(Linked, Detail::Linking);
+}
+
+llvm::Expected<SymbolSizes> SymbolSizes::read(StringRef Binary) {
+  auto File = llvm::object::ObjectFile::createObjectFile(Binary);
+  if (!File)
+    return llvm::createFileError(Binary, File.takeError());
+  SymbolSizes Sizes;
+  for (const auto &[Entry, Size] :
+       llvm::object::computeSymbolSizes(*File->getBinary())) {
+    auto Name = llvm::expectedToOptional(Entry.getName());
+    auto Address = llvm::expectedToOptional(Entry.getAddress());
+    if (Name && Address && Size > 0)
+      Sizes.ByName[*Name] = {*Address, Size};
+  }
+  if (File->getBinary()->symbols().empty())
+    return llvm::createStringError("'" + Binary +
+                                   "' has no symbol table; it is stripped");
+  return Sizes;
+}
+
+uint64_t SymbolSizes::of(const Symbol &Function) const {
+  // The variants of a constructor or destructor may share their code.
+  std::map<uint64_t, uint64_t> Bodies;
+  for (const std::string &Name : Function.LinkerNames)
+    Bodies.insert(ByName.lookup(Name));
+  uint64_t Bytes = 0;
+  for (const auto &[Address, Size] : Bodies)
+    Bytes += Size;
+  return Bytes;
+}
+
+} // namespace vtidy

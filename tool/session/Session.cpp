@@ -1,0 +1,259 @@
+#include "session/Session.h"
+#include "facts/Paths.h"
+#include "scan/Database.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+
+namespace vtidy {
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+llvm::raw_ostream &say() {
+  llvm::outs().flush();
+  return llvm::errs() << "vtidy: ";
+}
+
+static llvm::raw_ostream &warn() {
+  return llvm::WithColor::warning(llvm::errs(), "vtidy");
+}
+
+static void showProgress(StringRef Task, size_t Done, size_t Total) {
+  llvm::errs() << "\r\033[K";
+  if (Done < Total)
+    llvm::errs() << "[" << Done << "/" << Total << "] " << Task;
+}
+
+Session::Session(const Options &Given)
+    : Given(Given), Configuration(Given), Known(Tree.Root), Scan{Tree, Known} {
+  Scan.Pool.Size =
+      llvm::hardware_concurrency(Given.Jobs).compute_thread_count();
+  Scan.Pool.Seconds = Given.TimeLimit;
+  if (llvm::sys::Process::StandardErrIsDisplayed())
+    Scan.Pool.Progress = showProgress;
+  Scan.How.Shortcuts = !Given.NoShortcuts;
+}
+
+llvm::Expected<std::unique_ptr<Session>>
+Session::open(const Options &Given, llvm::ArrayRef<std::string> Paths,
+              Detail Level) {
+  for (const std::string &Path : Paths)
+    if (std::error_code Fault = fs::access(Path, fs::AccessMode::Exist))
+      return llvm::createFileError(Path, Fault);
+  auto S = std::make_unique<Session>(Given);
+  ProjectRequest Request = Given.Project;
+  Request.Files = Paths;
+  Request.Adjust = [&](Command &C) {
+    S->Configuration.adjust(C);
+    Level = std::max(Level,
+                     detailFor(S->Configuration.in(path::parent_path(C.File))));
+  };
+  if (llvm::Error Fault = openProject(Request).moveInto(S->Tree))
+    return Fault;
+  const Project &Tree = S->Tree;
+  S->Scan.How.Level = std::max(Level, detailFor(S->settingsOf("")));
+  if (llvm::Error Fault = S->Configuration.check())
+    return Fault;
+  if (llvm::Error Fault = S->settingsOf("").scope().takeError())
+    return Fault;
+
+  for (const std::string &Path : Paths) {
+    if (!isWithin(realPath(Path), Tree.Root))
+      return llvm::createStringError("'" + Path +
+                                     "' lies outside the project, '" +
+                                     Tree.Root + "'; see --project-root");
+    S->Named.push_back(storedPath(realPath(Path), Tree.Root));
+  }
+  // C has no classes, but it can keep a function alive.
+  llvm::copy_if(Tree.Commands, std::back_inserter(S->Commands),
+                [&](const Command &C) {
+                  return C.Written == Command::Language::Cxx ||
+                         S->Scan.How.Level == Detail::Linking;
+                });
+  if (!Tree.DroppedFlags.empty())
+    say() << "dropped flags that Clang does not know: "
+          << llvm::join(Tree.DroppedFlags, " ") << "\n";
+  if (!Tree.Missing.empty())
+    say() << "skipped files that are gone or not yet generated: "
+          << storedPath(Tree.Missing.front(), Tree.Root)
+          << (Tree.Missing.size() > 1
+                  ? " and " + std::to_string(Tree.Missing.size() - 1) +
+                        " more\n"
+                  : "\n");
+  return S;
+}
+
+llvm::Expected<std::unique_ptr<Session>>
+Session::openAndScan(const Options &Given, llvm::ArrayRef<std::string> Paths,
+                     Detail Level) {
+  llvm::Expected<std::unique_ptr<Session>> S = open(Given, Paths, Level);
+  if (S)
+    if (llvm::Error Fault = (*S)->scan())
+      return Fault;
+  return S;
+}
+
+const Settings &Session::settingsOf(StringRef StoredPath) {
+  return Configuration.in(
+      absolutePath(path::parent_path(StoredPath), Tree.Root));
+}
+
+bool Session::isNamed(StringRef StoredPath) const {
+  return llvm::any_of(Named, [&](StringRef Path) {
+    return Path.empty() || isWithin(StoredPath, Path);
+  });
+}
+
+/// A named file that no unit reads is new, and gets its neighbours' flags.
+/// Sources go first, since they may well include the new headers.
+llvm::Error Session::borrowFlags() {
+  for (auto *IsOfKind : {isSourceFile, isHeaderFile}) {
+    std::vector<Command> Borrowed;
+    for (const std::string &Path : Named) {
+      std::string File = absolutePath(Path, Tree.Root);
+      if (IsOfKind(Path) && fs::is_regular_file(File) &&
+          llvm::none_of(State.Units, [&, Self = llvm::DenseSet<Id>{idOf(Path)}](
+                                         const Unit &U) {
+            return U.File == Path || Known.readsAny(U, Self);
+          }))
+        Borrowed.push_back(borrowCommand(File, Tree.Commands));
+    }
+    llvm::Expected<std::vector<Unit>> Units = Scan.update(Borrowed);
+    if (!Units)
+      return Units.takeError();
+    llvm::append_range(Commands, Borrowed);
+    llvm::append_range(State.Units, *Units);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Session::scan(bool MustSave) {
+  // Files on the command line are no whole program for others to rely on.
+  bool Caches = !Given.NoCache && !Tree.Databases.empty();
+  Id OldRoster = Id::None;
+  if (Caches)
+    if (auto Old = llvm::expectedToOptional(
+            Known.load(absolutePath(IndexPath, Tree.Root))))
+      OldRoster = Old->Roster;
+
+  if (llvm::Error Fault = Scan.update(Commands).moveInto(State.Units))
+    return Fault;
+  if (llvm::Error Fault = borrowFlags())
+    return Fault;
+  if (llvm::Error Fault = Scan.lex(State.Units, {}).moveInto(State.Lexed))
+    return Fault;
+  warnOfUnparsed();
+
+  Index Head{.Layout = Tree.Layout,
+             .Databases = Tree.Databases,
+             .Level = Scan.How.Level};
+  Head.Roster = idOf(encode(Tree.Layout));
+  for (const Unit &Each : llvm::concat<Unit>(State.Units, State.Lexed))
+    Head.Roster = combine(Head.Roster, Each.Key);
+  if (!MustSave && (!Caches || (!Known.hasNews() && Head.Roster == OldRoster)))
+    return llvm::Error::success();
+  llvm::Error Fault = save(std::move(Head));
+  if (Fault && !MustSave)
+    warn() << "could not save the index: " << toString(std::move(Fault))
+           << "\n";
+  return Fault;
+}
+
+llvm::Error Session::save(Index Head) {
+  auto P = programOf(State);
+  if (!P)
+    return P.takeError();
+  // The module may have other checks on than this run has.
+  llvm::DenseMap<const Settings *, std::unique_ptr<Settings>> Widened;
+  auto Judged = vtidy::judge(**P, [&](StringRef Path) {
+    auto &All = Widened[&settingsOf(Path)];
+    if (!All) {
+      All = std::make_unique<Settings>(settingsOf(Path));
+      for (const Rule &Each : rules())
+        if (Each.Needs <= Head.Level)
+          All->Checks.insert(Each.Name);
+    }
+    return All.get();
+  });
+  if (!Judged)
+    return Judged.takeError();
+  llvm::StringMap<std::vector<Finding>> ByPath;
+  for (Finding &F : Judged->Findings)
+    ByPath[F.Path].push_back(std::move(F));
+  llvm::BumpPtrAllocator Memory;
+  const Files &Read = (*P)->files();
+  for (StringRef Path : Read.read())
+    Head.Verdicts.push_back(
+        {Path.str(), Read.content(idOf(Path)), Read.skipped(idOf(Path)),
+         settingsOf(Read.isProject(idOf(Path)) ? Path : "").digest(),
+         StringRef(encode(ByPath[Path])).copy(Memory)});
+
+  std::string Path = absolutePath(IndexPath, Tree.Root);
+  StringRef Folder = path::parent_path(Path);
+  if (std::error_code Fault = fs::create_directories(Folder))
+    return llvm::createFileError(Folder, Fault);
+  if (llvm::Error Fault = llvm::writeToOutput(
+          absolutePath(".gitignore", Folder), [](llvm::raw_ostream &Out) {
+            Out << "*\n";
+            return llvm::Error::success();
+          }))
+    return Fault;
+  return Known.save(Path, Head, State, /*Portable=*/false);
+}
+
+llvm::Expected<std::unique_ptr<Program>> Session::programOf(const Snapshot &Of,
+                                                            bool ClosedWorld) {
+  auto Parts = Known.factsOf(Of.Units, Scan.How.Level);
+  auto Outlines =
+      Parts ? Known.factsOf(Of.Lexed, Scan.How.Level) : Parts.takeError();
+  llvm::Expected<Scope> Limits =
+      Outlines ? settingsOf("").scope() : Outlines.takeError();
+  if (!Limits)
+    return Limits.takeError();
+  llvm::append_range(*Parts, *Outlines);
+  Limits->WholeProgram = true;
+  Limits->ClosedWorld |= ClosedWorld;
+  Limits->Layout = Tree.Layout;
+  return std::make_unique<Program>(std::move(*Parts), std::move(*Limits));
+}
+
+llvm::Expected<Judgement> Session::judge(Program &P) {
+  llvm::Expected<Judgement> Result =
+      vtidy::judge(P, [&](StringRef Path) { return &settingsOf(Path); });
+  if (Result)
+    if (llvm::Error Fault = Configuration.check())
+      return Fault;
+  return Result;
+}
+
+std::vector<const Unit *> Session::unparsed() const {
+  std::vector<const Unit *> Found;
+  llvm::StringSet<> Seen;
+  for (const Unit &Each : llvm::concat<const Unit>(State.Units, State.Lexed))
+    if (!Each.Failure.empty() && Seen.insert(Each.File).second)
+      Found.push_back(&Each);
+  return Found;
+}
+
+void Session::warnOfUnparsed() const {
+  for (const Unit *Each : unparsed())
+    warn() << "could not parse " << Each->File << ": " << Each->Failure << "\n";
+}
+
+bool Session::failed() const {
+  bool AnyParsed = false;
+  for (auto [C, U] : llvm::zip(Commands, State.Units)) {
+    AnyParsed |= U.Failure.empty();
+    // A guess at the flags may be wrong, as for another platform's file.
+    if (!U.Failure.empty() && !C.Borrowed && llvm::is_contained(Named, U.File))
+      return true;
+  }
+  return !AnyParsed || (Given.Strict && !unparsed().empty());
+}
+
+} // namespace vtidy

@@ -1,0 +1,82 @@
+#include "session/Sources.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "facts/Paths.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace vtidy {
+
+/// clang-tidy's handler wants a diagnostic in flight.
+class Sources::Suppressor final : public DiagnosticConsumer {
+public:
+  bool covers(FullSourceLoc Loc, StringRef Name) {
+    Check = Name;
+    DiagnosticsEngine &Engine = Loc.getManager().getDiagnostics();
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+    Engine.Report(Loc, Engine.getCustomDiagID(DiagnosticsEngine::Warning, "?"));
+    return Covered;
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    SmallVector<tooling::Diagnostic, 1> Unmatched;
+    Covered =
+        Handler.shouldSuppress(Level, Info, Check, Unmatched,
+                               /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+  }
+
+private:
+  tidy::NoLintDirectiveHandler Handler;
+  StringRef Check;
+  bool Covered = false;
+};
+
+Sources::Sources(StringRef Root, const Drafts &Edited)
+    : Files(llvm::makeIntrusiveRefCnt<Disk>(Root, Edited)), Here(realPath(".")),
+      NoLint(std::make_unique<Suppressor>()) {}
+
+Sources::~Sources() = default;
+
+std::string Sources::shown(StringRef Path) const {
+  return llvm::sys::path::is_absolute(Path)
+             ? Path.str()
+             : relativePath(absolutePath(Path, Files->Root), Here);
+}
+
+llvm::ErrorOr<StringRef> Sources::text(StringRef Path) {
+  return Files->read(absolutePath(Path, Files->Root));
+}
+
+FullSourceLoc Sources::locate(StringRef Path, const Location &Loc) {
+  auto &Manager = Managers[Path.str()];
+  if (!Manager) {
+    llvm::ErrorOr<StringRef> Read = text(Path);
+    StringRef Text = Read ? *Read : "";
+    // Columns do not count a byte order mark.
+    Text.consume_front("\xEF\xBB\xBF");
+    Manager = std::make_unique<SourceManagerForFile>(shown(Path), Text);
+  }
+  SourceManager &SM = Manager->get();
+  return FullSourceLoc(SM.translateLineCol(SM.getMainFileID(),
+                                           std::max(Loc.Line, 1U),
+                                           std::max(Loc.Column, 1U)),
+                       SM);
+}
+
+StringRef Sources::line(StringRef Path, const Location &Loc) {
+  FullSourceLoc Start = locate(Path, {.Line = Loc.Line});
+  return Start.getBufferData()
+      .substr(Start.getFileOffset())
+      .take_until([](char C) { return C == '\n' || C == '\r'; });
+}
+
+bool Sources::isSuppressed(const Finding &F) {
+  llvm::ErrorOr<StringRef> Text = text(F.Path);
+  return Text && Text->contains("NOLINT") &&
+         NoLint->covers(locate(F.Path, F.Loc), F.Check);
+}
+
+} // namespace vtidy

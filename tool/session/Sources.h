@@ -1,0 +1,47 @@
+// The text of the files that findings lie in.
+
+#ifndef VTIDY_SESSION_SOURCES_H
+#define VTIDY_SESSION_SOURCES_H
+
+#include "rules/Finding.h"
+#include "scan/Disk.h"
+#include "clang/Basic/SourceLocation.h"
+
+namespace clang {
+class SourceManagerForFile;
+} // namespace clang
+
+namespace vtidy {
+
+/// Paths are in stored form.
+class Sources {
+public:
+  /// `Edited` must outlive it.
+  Sources(llvm::StringRef Root, const Drafts &Edited);
+  Sources(const Sources &) = delete;
+  Sources &operator=(const Sources &) = delete;
+  ~Sources();
+
+  /// The path as the user sees it: from the working directory.
+  std::string shown(llvm::StringRef Path) const;
+  llvm::ErrorOr<llvm::StringRef> text(llvm::StringRef Path);
+  /// Without its line ending; empty if the file cannot be read.
+  llvm::StringRef line(llvm::StringRef Path, const Location &Loc);
+  /// The place, in a source manager of the file's own.
+  clang::FullSourceLoc locate(llvm::StringRef Path, const Location &Loc);
+
+  /// Whether a NOLINT comment of any form covers the finding.
+  bool isSuppressed(const Finding &F);
+
+private:
+  class Suppressor;
+
+  llvm::IntrusiveRefCntPtr<Disk> Files;
+  std::string Here;
+  std::map<std::string, std::unique_ptr<clang::SourceManagerForFile>> Managers;
+  std::unique_ptr<Suppressor> NoLint;
+};
+
+} // namespace vtidy
+
+#endif
