@@ -105,8 +105,8 @@ opt<std::string> WriteBaseline("write-baseline", value_desc("FILE"), sub(Check),
 
 opt<bool> Diff("diff", sub(FixCommand), cat(Own),
                desc("Print a patch, and change no file"));
-opt<bool> UnsafeFixes("unsafe-fixes", sub(FixCommand), cat(Own),
-                      desc("Also apply the fixes that need a review"));
+opt<bool> UnsafeFixes("unsafe-fixes", sub(Judging), cat(Own),
+                      desc("Include the fixes that need a review"));
 opt<bool> NoVerify("no-verify", sub(FixCommand), cat(Own),
                    desc("Do not parse the result before writing it"));
 opt<std::string>

@@ -54,7 +54,9 @@ static void printReasons(const std::map<std::string, size_t> &ByReason) {
 static void printFixes(const Session &S, const Tally &Counts) {
   size_t Unsafe = total(Counts.UnsafeFixes);
   if (!Counts.Applied) {
-    if (Counts.SafeFixes + Unsafe > 0)
+    if (S.Given.UnsafeFixes && Unsafe > 0)
+      say() << "`vtidy fix --unsafe-fixes` has " << fixes(Counts.SafeFixes + Unsafe) << "\n";
+    else if (Counts.SafeFixes + Unsafe > 0)
       say() << "`vtidy fix` has " << fixes(Counts.SafeFixes, "safe ")
             << (Unsafe ? ", and " + std::to_string(Unsafe) +
                              " more with --unsafe-fixes\n"

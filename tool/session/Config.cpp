@@ -45,6 +45,21 @@ llvm::Error unknownCheck(StringRef Name) {
       (Hint.empty() ? "; `vtidy explain` lists them" : Hint));
 }
 
+namespace {
+
+/// The constructors that take a parser leave the file system unset.
+template <class Provider> class WithParser final : public Provider {
+public:
+  template <class Parser, class... Rest>
+  explicit WithParser(const Parser &Parse,
+                      Rest... Options)
+      : Provider(ClangTidyGlobalOptions(), Options...) {
+    this->ConfigHandlers = {{".clang-tidy", Parse}};
+  }
+};
+
+} // namespace
+
 Config::Config(const Options &Given) : Given(Given) {
   // clang-tidy would print a fault and carry on without the file.
   auto Parse =
@@ -57,12 +72,10 @@ Config::Config(const Options &Given) : Given(Given) {
   };
   ClangTidyOptions None;
   if (Given.Config.empty())
-    Provider.reset(
-        new FileOptionsProvider({}, None, None, {{".clang-tidy", Parse}}));
+    Provider = std::make_unique<WithParser<FileOptionsProvider>>(Parse, None, None);
   else
-    Provider = std::make_unique<ConfigOptionsProvider>(
-        ClangTidyGlobalOptions(), None, *Parse({Given.Config, "--config"}),
-        None);
+    Provider = std::make_unique<WithParser<ConfigOptionsProvider>>(
+        Parse, None, *Parse({Given.Config, "--config"}), None);
 }
 
 Config::~Config() = default;
