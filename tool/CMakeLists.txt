@@ -18,7 +18,7 @@ target_compile_definitions(vtidyToolParts INTERFACE
 target_link_libraries(vtidyToolParts INTERFACE vtidyCollect vtidyRules)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp scan/*.cpp session/*.cpp fix/*.cpp report/*.cpp)
+  *.cpp scan/*.cpp scan/preamble/*.cpp session/*.cpp fix/*.cpp report/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/Main.cpp$")
 add_library(vtidyTool STATIC ${sources})
 target_link_libraries(vtidyTool PUBLIC

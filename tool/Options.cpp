@@ -1,9 +1,11 @@
 #include "Options.h"
+#include "facts/Paths.h"
 #include "facts/Version.h"
 #include "rules/Settings.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 namespace vtidy {
@@ -152,13 +154,15 @@ static void printUsage(llvm::raw_ostream &Out) {
   for (const auto &[Sub, Run] : Commands)
     Out << "  " << llvm::left_justify(Sub->getName(), 12)
         << Sub->getDescription() << "\n";
-  Out << "\n`vtidy COMMAND --help` lists a command's options, and `vtidy "
-         "--version` the version.\nExit status: 0 nothing found, 1 findings, 2 "
-         "vtidy could not do its job.\n";
+  Out << "\n  COMMAND --help  List a command's options\n"
+         "  --version       Print the versions of vtidy and LLVM\n"
+         "  --module        Print the path for `clang-tidy --load`\n\n"
+         "Exit status: 0 nothing found, 1 findings, 2 vtidy could not do its "
+         "job.\n";
 }
 
 /// Handles all that is not a known subcommand.
-static bool checkSubcommand(llvm::StringRef Word) {
+static bool checkSubcommand(const char *Program, llvm::StringRef Word) {
   std::vector<llvm::StringRef> Names;
   for (const auto &[Sub, Run] : Commands)
     Names.push_back(Sub->getName());
@@ -172,6 +176,13 @@ static bool checkSubcommand(llvm::StringRef Word) {
     llvm::outs() << "vtidy " << version() << "\n";
     std::exit(0);
   }
+  if (Word == "--module") {
+    std::string Self = llvm::sys::fs::getMainExecutable(Program, &Own);
+    llvm::outs() << realPath(absolutePath("../lib/vtidy.so",
+                                          llvm::sys::path::parent_path(Self)))
+                 << "\n";
+    std::exit(0);
+  }
   if (!Word.empty())
     llvm::WithColor::error(llvm::errs(), "vtidy")
         << "unknown command '" << Word << "'" << suggest(Word, Names) << "\n\n";
@@ -180,7 +191,7 @@ static bool checkSubcommand(llvm::StringRef Word) {
 }
 
 std::optional<Options> parseCommandLine(int Count, const char **Words) {
-  if (!checkSubcommand(Count > 1 ? Words[1] : ""))
+  if (!checkSubcommand(Words[0], Count > 1 ? Words[1] : ""))
     return std::nullopt;
   Options Given;
   const char **Dashes = std::find(Words, Words + Count, llvm::StringRef("--"));

@@ -1,5 +1,6 @@
 #include "collect/Aliases.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -208,7 +209,12 @@ Bindings Aliases::resolveCall(const CallExpr *Call) const {
   const FunctionDecl *Definition = nullptr;
   const auto *Body =
       dyn_cast_or_null<CompoundStmt>(Callee->getBody(Definition));
-  const auto *Return = Body && !Body->body_empty() && !isStandard(Callee)
+  // Only one unit sees any other body, and a header must read the same in all.
+  bool Visible =
+      Body && (Definition->isInlined() || isInstantiated(Definition) ||
+               R.SM.isWrittenInSameFile(R.SM.getFileLoc(Call->getExprLoc()),
+                                        R.SM.getFileLoc(Body->getBeginLoc())));
+  const auto *Return = Visible && !Body->body_empty() && !isStandard(Callee)
                            ? dyn_cast<ReturnStmt>(Body->body_back())
                            : nullptr;
   const Expr *Result = Return ? Return->getRetValue() : nullptr;

@@ -27,7 +27,7 @@ public:
   Id hash(const FunctionDecl *Function) {
     const FunctionDecl *Definition = nullptr;
     const Stmt *Body = patternOf(Function)->getBody(Definition);
-    if (!Body || !Definition->isInlined())
+    if (!Body || !Definition->isInlined() || isStandard(Function))
       return Id::None;
     for (const ParmVarDecl *Parameter : Definition->parameters())
       Locals.insert(Parameter);

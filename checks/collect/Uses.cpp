@@ -75,8 +75,7 @@ void UseFinder::findInCall(const CallParts &Call, const Expr *E,
                            E->getExprLoc(), Owner);
   if (!Qualified && !R.isForeign(Method) && !Method->getParent()->isLambda() &&
       !isCompleteObject(Call.Object) &&
-      StaticallyBound.insert({&R.factsOf(Owner), Method, Call.staticClass()})
-          .second)
+      StaticallyBound.insert({Owner, Method, Call.staticClass()}).second)
     add(Owner, Use::Kind::StaticallyBoundCall, Method, Call.staticClass(),
         E->getExprLoc());
 }

@@ -44,7 +44,7 @@ private:
   llvm::DenseMap<const clang::Decl *, std::vector<Instantiation>> Callers;
   llvm::SetVector<const clang::Decl *> Exposing;
   llvm::DenseSet<
-      std::tuple<const Facts *, const clang::Decl *, const clang::Decl *>>
+      std::tuple<const clang::Decl *, const clang::Decl *, const clang::Decl *>>
       StaticallyBound;
 };
 

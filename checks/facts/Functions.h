@@ -184,7 +184,7 @@ struct Use {
     /// A call of a virtual method that is bound at compile time already.
     DirectCall,
     /// A call of a non-virtual method on an object of unknown dynamic type,
-    /// whose static class is `Other`. One per file stands for all.
+    /// whose static class is `Other`. One per function stands for all.
     StaticallyBoundCall,
     /// A virtual call of a template's member whose body is out of sight.
     CallWithoutBody,

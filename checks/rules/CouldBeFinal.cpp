@@ -52,7 +52,7 @@ static StringRef caveatOfFinal(Program &P, const Family &Home,
                                llvm::ArrayRef<Declared> Dropped,
                                llvm::ArrayRef<const Use *> Calls) {
   for (const Class *Record : Home.Records) {
-    if (!Record->InheritsVirtuals &&
+    if (Record->Polymorphic && !Record->InheritsVirtuals &&
         !(Record->Dependent && Record->HasDependentBase))
       return LastVirtual;
     if (P.usage().has(Record->Self, Use::Kind::AskedIsFinal))

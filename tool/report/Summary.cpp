@@ -55,7 +55,8 @@ static void printFixes(const Session &S, const Tally &Counts) {
   size_t Unsafe = total(Counts.UnsafeFixes);
   if (!Counts.Applied) {
     if (S.Given.UnsafeFixes && Unsafe > 0)
-      say() << "`vtidy fix --unsafe-fixes` has " << fixes(Counts.SafeFixes + Unsafe) << "\n";
+      say() << "`vtidy fix --unsafe-fixes` has "
+            << fixes(Counts.SafeFixes + Unsafe) << "\n";
     else if (Counts.SafeFixes + Unsafe > 0)
       say() << "`vtidy fix` has " << fixes(Counts.SafeFixes, "safe ")
             << (Unsafe ? ", and " + std::to_string(Unsafe) +
@@ -92,6 +93,8 @@ void printSummary(const Session &S, const Review &R, const Tally &Counts) {
         << (Counts.Applied ? " left in " : " in ")
         << count(S.State.Units.size(), "unit") << " ("
         << S.State.Units.size() - S.Scan.Parsed << " from the index";
+  if (S.Scan.Shared > 0)
+    llvm::errs() << ", " << S.Scan.Shared << " on shared preambles";
   if (size_t Unparsed = S.unparsed().size())
     llvm::errs() << ", " << Unparsed << " not parsed";
   llvm::errs() << ")\n";

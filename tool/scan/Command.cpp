@@ -110,7 +110,8 @@ static bool isUnknown(const llvm::opt::Arg &A) {
     return false;
   StringRef Warning = A.getValue();
   Warning.consume_front("no-");
-  return Warning != "everything" &&
+  return Warning != "everything" && !Warning.starts_with("error") &&
+         !Warning.starts_with("fatal-errors") && Warning != "system-headers" &&
          !DiagnosticIDs::getGroupForWarningOption(Warning);
 }
 

@@ -17,7 +17,7 @@ using Drafts = std::map<std::string, std::string>;
 
 class Disk final : public llvm::vfs::ProxyFileSystem {
 public:
-  /// `Edited` must outlive it.
+  /// The texts in `Edited` must outlive it.
   Disk(llvm::StringRef Root, const Drafts &Edited);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;

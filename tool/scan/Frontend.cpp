@@ -21,7 +21,7 @@ public:
     SmallString<256> Text;
     Info.FormatDiagnostic(Text);
     std::string Path;
-    unsigned Line = 0;
+    unsigned Line = 0, MainLine = 0;
     if (Info.getLocation().isValid() && Info.hasSourceManager()) {
       const SourceManager &SM = Info.getSourceManager();
       SourceLocation Loc = SM.getFileLoc(Info.getLocation());
@@ -29,6 +29,8 @@ public:
       SM.getFileManager().makeAbsolutePath(Name);
       Path = storedPath(realPath(Name), Root);
       Line = SM.getSpellingLineNumber(Loc);
+      for (; Loc.isValid(); Loc = SM.getIncludeLoc(SM.getFileID(Loc)))
+        MainLine = SM.getSpellingLineNumber(Loc);
     }
     if (Level == DiagnosticsEngine::Warning)
       Heard.Warnings.push_back(llvm::formatv(
@@ -36,8 +38,9 @@ public:
           Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(
               Info.getID())));
     else if (Heard.Error.empty())
-      Heard.Error = Line ? llvm::formatv("{0}:{1}: {2}", Path, Line, Text).str()
-                         : Text.str().str();
+      Heard = {Line ? llvm::formatv("{0}:{1}: {2}", Path, Line, Text).str()
+                    : Text.str().str(),
+               MainLine};
   }
 
   Complaints Heard;

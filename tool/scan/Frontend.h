@@ -12,6 +12,8 @@ namespace vtidy {
 struct Complaints {
   /// The first error, with its place; empty for none.
   std::string Error;
+  /// The line of the main file whose `#include` leads to that error.
+  unsigned MainLine = 0;
   /// Each as `path: text [-Wflag]`: without a line, which an edit may move.
   std::vector<std::string> Warnings;
 };

@@ -22,13 +22,15 @@ struct Outcome {
   std::vector<Input> Inputs;
   std::vector<Piece> Pieces;
   std::vector<std::string> Warnings;
+  /// The number of the preamble whose facts must be added.
+  std::optional<uint32_t> Preamble;
   /// The worker died, so nothing says when to try again.
   bool Died = false;
 
   void add(const Facts &Part) {
     Pieces.push_back({Part.Home, Part.isForLinking(), encode(Part)});
   }
-  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings)
+  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble)
 };
 
 /// Decodes a job's result, or says how the job died.

@@ -1,54 +1,161 @@
 #include "scan/Parse.h"
 #include "collect/Collect.h"
 #include "scan/Frontend.h"
-#include "clang/AST/ASTContext.h"
+#include "scan/Pruner.h"
+#include "scan/preamble/Bookkeeper.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
 namespace vtidy {
+
+/// These exist only in memory.
+constexpr StringRef PreambleStem = "/vtidy/preamble";
+constexpr StringRef PrecompiledPath = "/vtidy/preamble.pch";
+
 namespace {
 
-class Collecting final : public ASTFrontendAction {
+struct Harvest {
+  Outcome Result;
+  /// Kept only if set.
+  std::optional<Ledger> Book;
+};
+
+template <class Action> class Collecting final : public Action {
 public:
-  Collecting(StringRef Root, const ParseOptions &How, Outcome &Result)
-      : Root(Root), How(How), Result(Result) {}
+  Collecting(StringRef Root, const ParseOptions &How, Harvest &Into)
+      : Root(Root), How(How), Into(Into) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override {
+                                                 StringRef File) override {
     Skipped = watchSkippedRanges(Compiler.getPreprocessor());
-    return std::make_unique<ASTConsumer>();
+    if (Into.Book)
+      Keeper = &Bookkeeper::attach(Compiler.getPreprocessor(), Root);
+    std::unique_ptr<ASTConsumer> Inner =
+        Action::CreateASTConsumer(Compiler, File);
+    if (!Inner || !How.prunes())
+      return Inner;
+    // A unit would have to load all delayed templates of a preamble at once.
+    if (!std::is_same_v<Action, GeneratePCHAction>)
+      delayStandardTemplates(Compiler);
+    return prune(std::move(Inner), Compiler, Instantiated);
   }
 
   void ExecuteAction() override {
-    ASTFrontendAction::ExecuteAction();
-    CompilerInstance &Compiler = getCompilerInstance();
-    if (!Compiler.getDiagnostics().hasErrorOccurred())
-      for (const Facts &Part :
-           collect(Compiler.getASTContext(), *Skipped, Root, How.Level))
-        Result.add(Part);
+    Action::ExecuteAction();
+    CompilerInstance &Compiler = this->getCompilerInstance();
+    if (Compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    if (Keeper)
+      Into.Book = Keeper->finish(Compiler.getASTContext());
+    if (Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
+      Instantiated.clear();
+    for (const Facts &Part : collect(Compiler.getASTContext(), *Skipped, Root,
+                                     How.Level, Instantiated))
+      if (Part.Files.empty() ||
+          !StringRef(Part.Files[0].Path).starts_with(PreambleStem))
+        Into.Result.add(Part);
   }
 
 private:
   StringRef Root;
   const ParseOptions &How;
-  Outcome &Result;
+  Harvest &Into;
   std::shared_ptr<SkippedRanges> Skipped;
+  Bookkeeper *Keeper = nullptr;
+  std::vector<Decl *> Instantiated;
 };
+
+using MemoryFiles = llvm::ArrayRef<std::pair<StringRef, StringRef>>;
 
 } // namespace
 
-Outcome parse(const Command &C, Disk &Files, const ParseOptions &How) {
-  Outcome Result;
-  Complaints Heard = runFrontend(
-      C, Files.Root, Files,
-      {std::make_unique<Collecting>(Files.Root, How, Result), How.Warn});
+/// Returns the line of the main file that led to an error.
+template <class Action>
+static unsigned
+run(const Command &C, Disk &Files, const ParseOptions &How, Harvest &Into,
+    MemoryFiles Extra = {},
+    std::function<void(CompilerInvocation &)> Adjust = nullptr) {
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (auto [Path, Bytes] : Extra)
+    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Bytes, Path));
+  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Files);
+  Both->pushOverlay(Memory);
+  Complaints Heard =
+      runFrontend(C, Files.Root, *Both,
+                  {std::make_unique<Collecting<Action>>(Files.Root, How, Into),
+                   How.Warn, std::move(Adjust)});
+  Outcome &Result = Into.Result;
   Result.Failure = std::move(Heard.Error);
   Result.Warnings = std::move(Heard.Warnings);
   Result.Inputs = Files.takeInputs();
   if (!Result.Failure.empty())
     Result.Pieces.clear();
-  return Result;
+  return Heard.MainLine;
+}
+
+Outcome parse(const Command &C, Disk &Files, const ParseOptions &How) {
+  Harvest Into;
+  run<SyntaxOnlyAction>(C, Files, How, Into);
+  // Only a plain parse may say that a unit fails.
+  if (!Into.Result.Failure.empty() && How.prunes())
+    return parse(C, Files, {.Shortcuts = false});
+  return std::move(Into.Result);
+}
+
+Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
+                       Disk &Files) {
+  SmallString<128> Output;
+  if (llvm::sys::fs::createTemporaryFile("vtidy", "pch", Output))
+    return {};
+  llvm::FileRemover Remover(Output);
+  Command C = Like;
+  C.File = (PreambleStem + llvm::sys::path::extension(Like.File)).str();
+
+  constexpr int MostAttempts = 4;
+  for (int Attempt = 0; Attempt < MostAttempts; ++Attempt) {
+    std::string Text;
+    for (const std::string &Each : Includes)
+      Text += "#include " + Each + "\n";
+    Harvest Into{.Book = Ledger()};
+    unsigned Line = run<GeneratePCHAction>(
+        C, Files, {}, Into, {{C.File, Text}},
+        [&](CompilerInvocation &Invocation) {
+          Invocation.getFrontendOpts().OutputFile = Output.str();
+          Invocation.getLangOpts().PCHInstantiateTemplates = true;
+          // Each unit includes these itself.
+          Invocation.getPreprocessorOpts().Includes.clear();
+        });
+    if (auto Built = llvm::MemoryBuffer::getFile(Output);
+        Built && Into.Book && Into.Result.Failure.empty())
+      return {std::move(Into.Result), std::move(*Into.Book),
+              (*Built)->getBuffer().str(), C.File, Text};
+    if (Line == 0 || Line > Includes.size())
+      break;
+    Includes.erase(Includes.begin() + Line - 1);
+  }
+  return {};
+}
+
+Outcome parseAfter(const Preamble &Front, const Survey &TrueOrder,
+                   const Command &C, Disk &Files) {
+  Harvest Into{.Book = Ledger()};
+  run<SyntaxOnlyAction>(
+      C, Files, {}, Into,
+      {{PrecompiledPath, Front.Bytes}, {Front.Path, Front.Text}},
+      [](CompilerInvocation &Invocation) {
+        PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+        Options.ImplicitPCHInclude = PrecompiledPath;
+        Options.DisablePCHOrModuleValidation =
+            DisableValidationForModuleKind::PCH;
+      });
+  if (Into.Book && Into.Result.Failure.empty())
+    Into.Result.Failure = findConflict(TrueOrder, Front.Book, &*Into.Book);
+  return std::move(Into.Result);
 }
 
 } // namespace vtidy

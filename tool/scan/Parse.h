@@ -1,4 +1,4 @@
-// Parses one unit and collects its facts. This runs in a worker.
+// Parses one unit and collects its facts. All of this runs in a worker.
 
 #ifndef VTIDY_SCAN_PARSE_H
 #define VTIDY_SCAN_PARSE_H
@@ -6,6 +6,7 @@
 #include "scan/Command.h"
 #include "scan/Disk.h"
 #include "scan/Outcome.h"
+#include "scan/preamble/Order.h"
 
 namespace vtidy {
 
@@ -15,9 +16,35 @@ struct ParseOptions {
   bool Warn = false;
   /// Allows what saves time and does not change the facts.
   bool Shortcuts = true;
+
+  /// A linker sees, and a warning can come from, what the checks never need.
+  bool prunes() const { return Shortcuts && !Warn && Level == Detail::Checks; }
 };
 
 Outcome parse(const Command &C, Disk &Files, const ParseOptions &How);
+
+/// Headers that were parsed once for several units; see preamble/Order.h.
+struct Preamble {
+  /// The facts and inputs, which belong to each unit that uses it.
+  Outcome Shared;
+  Ledger Book;
+  /// Clang's precompiled header; empty if it could not be built.
+  std::string Bytes;
+  /// The file that it was made from, which Clang may read again.
+  std::string Path, Text;
+
+  VTIDY_FIELDS(Shared, Book, Bytes, Path, Text)
+};
+
+/// `Like` is one of the units. A header that does not parse without what
+/// precedes it there is left out.
+Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
+                       Disk &Files);
+
+/// The facts that the preamble lacks. Fails where they might differ from those
+/// of a plain parse.
+Outcome parseAfter(const Preamble &Front, const Survey &TrueOrder,
+                   const Command &C, Disk &Files);
 
 } // namespace vtidy
 

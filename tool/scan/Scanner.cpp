@@ -1,6 +1,5 @@
 #include "scan/Scanner.h"
 #include "facts/Paths.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace vtidy {
@@ -13,45 +12,70 @@ Unit Scanner::unitFor(const Command &C, Outcome Result) {
 }
 
 llvm::Error
+Scanner::forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
+                        llvm::function_ref<Outcome(size_t)> Work,
+                        llvm::function_ref<void(size_t, Outcome)> Done) const {
+  // The longest first, so that none is left to run alone at the end. A unity
+  // file is short, but few others have flags to themselves.
+  std::map<Id, size_t> Alike;
+  for (const Command &C : Commands)
+    ++Alike[C.flagsKey(Tree.Root)];
+  std::vector<std::tuple<bool, uint64_t, size_t>> Order;
+  for (auto [Position, C] : llvm::enumerate(Commands)) {
+    uint64_t Size = 0;
+    std::ignore = llvm::sys::fs::file_size(C.File, Size);
+    Order.emplace_back(Alike[C.flagsKey(Tree.Root)] == 1, Size, Position);
+  }
+  llvm::sort(Order, std::greater<>());
+  return runJobs(
+      Pool, Task, Order.size(),
+      [&](size_t Job) { return encode(Work(std::get<2>(Order[Job]))); },
+      [&](size_t Job, llvm::Expected<std::string> Reply) {
+        Done(std::get<2>(Order[Job]), outcomeOf(std::move(Reply)));
+      });
+}
+
+llvm::Error
 Scanner::parseAll(llvm::ArrayRef<Command> Commands, const Drafts &Edited,
                   const ParseOptions &Options, llvm::StringRef Task,
                   llvm::function_ref<void(size_t, Outcome)> Done) const {
-  // The largest first, so that no long unit is left to run alone at the end.
-  std::vector<std::pair<uint64_t, size_t>> Order;
-  for (auto [Position, C] : llvm::enumerate(Commands))
-    std::ignore =
-        llvm::sys::fs::file_size(C.File, Order.emplace_back(0, Position).first);
-  llvm::sort(Order, std::greater<>());
-
   auto Files = llvm::makeIntrusiveRefCnt<Disk>(Tree.Root, Edited);
-  return runJobs(
-      Pool, Task, Order.size(),
-      [&](size_t Job) {
-        return encode(parse(Commands[Order[Job].second], *Files, Options));
-      },
-      [&](size_t Job, llvm::Expected<std::string> Reply) {
-        Done(Order[Job].second, outcomeOf(std::move(Reply)));
-      });
+  return forEachCommand(
+      Commands, Task,
+      [&](size_t I) { return parse(Commands[I], *Files, Options); }, Done);
 }
 
 llvm::Expected<std::vector<Unit>>
 Scanner::update(llvm::ArrayRef<Command> Commands) {
   std::vector<Unit> Units(Commands.size());
-  std::vector<Command> Stale;
-  std::vector<size_t> Positions;
+  std::vector<std::pair<Id, size_t>> Stale;
   for (auto [Position, C] : llvm::enumerate(Commands))
-    if (const Unit *Cached = Known.recall(C.key(Tree.Root), How.Level)) {
+    if (const Unit *Cached = Known.recall(C.key(Tree.Root), How.Level))
       Units[Position] = *Cached;
-    } else {
-      Stale.push_back(C);
-      Positions.push_back(Position);
-    }
+    else
+      Stale.emplace_back(sharingKey(C, Tree.Root), Position);
   Parsed += Stale.size();
-  if (llvm::Error Fault =
-          parseAll(Stale, {}, How, "parsing", [&](size_t I, Outcome Result) {
-            Units[Positions[I]] = unitFor(Stale[I], std::move(Result));
-          }))
-    return Fault;
+  llvm::sort(Stale);
+
+  // Surveys and preambles are held in memory, for one batch at a time.
+  constexpr size_t BatchSize = 400;
+  for (size_t First = 0; First < Stale.size(); First += BatchSize) {
+    auto Places = llvm::ArrayRef(Stale).drop_front(First).take_front(BatchSize);
+    std::vector<Command> Batch;
+    for (const auto &[Key, Position] : Places)
+      Batch.push_back(Commands[Position]);
+    auto Keep = [&](size_t I, Unit Result) {
+      Units[Places[I].second] = std::move(Result);
+    };
+    if (llvm::Error Fault =
+            How.prunes()
+                ? parseSharing(Batch, Keep)
+                : parseAll(Batch, {}, How, "parsing",
+                           [&](size_t I, Outcome Result) {
+                             Keep(I, unitFor(Batch[I], std::move(Result)));
+                           }))
+      return Fault;
+  }
   return Units;
 }
 

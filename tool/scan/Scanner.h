@@ -18,6 +18,8 @@ struct Scanner {
   ParseOptions How;
   /// How many units update() has had to parse.
   size_t Parsed = 0;
+  /// How many of those used a shared preamble.
+  size_t Shared = 0;
 
   /// A unit for each command, from the corpus where that still holds.
   llvm::Expected<std::vector<Unit>> update(llvm::ArrayRef<Command> Commands);
@@ -31,7 +33,19 @@ struct Scanner {
   /// Outlines what `Units` leave uncompiled, in their files and in the tree.
   llvm::Expected<std::vector<Unit>> lex(llvm::ArrayRef<Unit> Units,
                                         const Drafts &Edited);
+
+private:
+  llvm::Error
+  forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
+                 llvm::function_ref<Outcome(size_t)> Work,
+                 llvm::function_ref<void(size_t, Outcome)> Done) const;
+  /// Units with one sharingKey() must be next to each other.
+  llvm::Error parseSharing(llvm::ArrayRef<Command> Batch,
+                           llvm::function_ref<void(size_t, Unit)> Keep);
 };
+
+/// Equal for the units that could share a preamble.
+Id sharingKey(const Command &C, llvm::StringRef Root);
 
 } // namespace vtidy
 

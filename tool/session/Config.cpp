@@ -51,8 +51,7 @@ namespace {
 template <class Provider> class WithParser final : public Provider {
 public:
   template <class Parser, class... Rest>
-  explicit WithParser(const Parser &Parse,
-                      Rest... Options)
+  explicit WithParser(const Parser &Parse, Rest... Options)
       : Provider(ClangTidyGlobalOptions(), Options...) {
     this->ConfigHandlers = {{".clang-tidy", Parse}};
   }
@@ -72,7 +71,8 @@ Config::Config(const Options &Given) : Given(Given) {
   };
   ClangTidyOptions None;
   if (Given.Config.empty())
-    Provider = std::make_unique<WithParser<FileOptionsProvider>>(Parse, None, None);
+    Provider =
+        std::make_unique<WithParser<FileOptionsProvider>>(Parse, None, None);
   else
     Provider = std::make_unique<WithParser<ConfigOptionsProvider>>(
         Parse, None, *Parse({Given.Config, "--config"}), None);

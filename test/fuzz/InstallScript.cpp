@@ -1,0 +1,8 @@
+// The reader of cmake_install.cmake.
+
+#include "scan/BuildFolder.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  vtidy::parseInstallScript({Data, Size});
+  return 0;
+}

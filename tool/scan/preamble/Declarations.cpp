@@ -1,0 +1,134 @@
+// The declarations of a Ledger: those whose place among the headers can change
+// what a name means.
+
+#include "collect/Recorder.h"
+#include "scan/preamble/Bookkeeper.h"
+
+using namespace clang;
+
+namespace vtidy {
+namespace {
+
+class Lister {
+public:
+  Lister(ASTContext &AST, llvm::function_ref<bool(Id)> IsLibrary, Ledger &To)
+      : SM(AST.getSourceManager()), IsLibrary(IsLibrary), To(To) {}
+
+  void addAll(const DeclContext *Context);
+
+private:
+  Position positionOf(const Decl *D) const;
+  void add(const NamedDecl *D, Word Name, const Decl *Entity);
+  void addNamed(const NamedDecl *D);
+  void addNeed(const TagDecl *Class, Ledger::Declaration &Needy) const;
+
+  const SourceManager &SM;
+  llvm::function_ref<bool(Id)> IsLibrary;
+  Ledger &To;
+};
+
+} // namespace
+
+Position Lister::positionOf(const Decl *D) const {
+  auto [FID, Offset] = SM.getDecomposedExpansionLoc(D->getLocation());
+  return {identityOf(SM.getFileEntryRefForID(FID)), Offset};
+}
+
+void Lister::addNeed(const TagDecl *Class, Ledger::Declaration &Needy) const {
+  // A template's instantiation is as good as there once the template is.
+  if (const auto *Special =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
+    Class = Special->getSpecializedTemplate()->getTemplatedDecl();
+  if (Class && Class->getIdentifier())
+    Needy.Needs.push_back(
+        {wordOf(Class->getName()), Class->getDefinition()
+                                       ? positionOf(Class->getDefinition())
+                                       : Position()});
+}
+
+void Lister::add(const NamedDecl *D, Word Name, const Decl *Entity) {
+  Position First = positionOf(Entity);
+  Ledger::Declaration &Entry = To.Declarations.emplace_back(Ledger::Declaration{
+      Name, positionOf(D), combine(First.File, Id(First.Offset))});
+  for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
+        Namespace && !Namespace->isInline() &&
+        !Namespace->isAnonymousNamespace())
+      Entry.Namespaces.push_back(wordOf(Namespace->getName()));
+
+  forEachTag(argumentsOf(D), [&](const TagDecl *Tag) { addNeed(Tag, Entry); });
+  if (const FunctionDecl *Function = D->getAsFunction())
+    for (const ParmVarDecl *Parameter : Function->parameters()) {
+      const Type *Inner = Parameter->getType()
+                              .getNonReferenceType()
+                              ->getPointeeOrArrayElementType();
+      const auto *Dependent = Inner->getAs<TemplateSpecializationType>();
+      const TemplateDecl *Template =
+          Dependent ? Dependent->getTemplateName().getAsTemplateDecl()
+                    : nullptr;
+      if (!Parameter->hasDefaultArg())
+        addNeed(isa_and_nonnull<ClassTemplateDecl>(Template)
+                    ? cast<TagDecl>(Template->getTemplatedDecl())
+                    : Inner->getAsTagDecl(),
+                Entry);
+    }
+}
+
+void Lister::addNamed(const NamedDecl *D) {
+  const FunctionDecl *Function = D->getAsFunction();
+  if (Function && Function->doesThisDeclarationHaveABody() &&
+      (Function->isInlined() || Function->isTemplated()) &&
+      Function->getFirstDecl()->isFromASTFile())
+    To.CompletesPreamble = true;
+  if (!D->getDeclContext()->getRedeclContext()->isFileContext())
+    return;
+
+  if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(D)) {
+    // It can change the meaning of any name.
+    To.Opened.push_back(wordOf(Directive->getNominatedNamespace()->getName()));
+    return add(D, anyOperator(), D);
+  }
+  if (D->getDeclName().isEmpty())
+    return;
+  Word Name = D->getIdentifier() ? wordOf(D->getName()) : anyOperator();
+  add(D, Name, D->getCanonicalDecl());
+  To.Declarations.back().GlobalClass =
+      isa<RecordDecl>(D) &&
+      D->getDeclContext()->getRedeclContext()->isTranslationUnit();
+  const auto *Template = dyn_cast<ClassTemplateDecl>(D);
+  if (const auto *Class =
+          dyn_cast<CXXRecordDecl>(Template ? Template->getTemplatedDecl() : D);
+      Class && Class->isThisDeclarationADefinition())
+    add(D, asArgument(Name), D);
+}
+
+void Lister::addAll(const DeclContext *Context) {
+  for (const Decl *D : Context->noload_decls()) {
+    if (D->isFromASTFile() || (D->isImplicit() && !isa<UsingShadowDecl>(D)))
+      continue;
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    const auto *Enum = dyn_cast<EnumDecl>(D);
+    // The C library's overloads are global, as with abs() in <math.h>.
+    if (IsLibrary(positionOf(D).File)) {
+      if (isa<LinkageSpecDecl>(D))
+        addAll(cast<DeclContext>(D));
+      else if (isa<UsingShadowDecl>(D) && Named->getAsFunction() &&
+               Named->getIdentifier())
+        add(Named, wordOf(Named->getName()),
+            Named->getUnderlyingDecl()->getCanonicalDecl());
+      continue;
+    }
+    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D) ||
+        (Enum && !Enum->isScoped()))
+      addAll(cast<DeclContext>(D));
+    if (Named && !isa<NamespaceDecl, UsingShadowDecl>(D))
+      addNamed(Named);
+  }
+}
+
+void addDeclarations(ASTContext &AST, llvm::function_ref<bool(Id)> IsLibrary,
+                     Ledger &To) {
+  Lister(AST, IsLibrary, To).addAll(AST.getTranslationUnitDecl());
+}
+
+} // namespace vtidy

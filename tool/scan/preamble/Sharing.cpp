@@ -1,0 +1,185 @@
+// Parses a batch of units, with shared preambles wherever they are safe.
+
+#include "scan/Scanner.h"
+#include "scan/preamble/Grouping.h"
+#include "scan/preamble/Surveyor.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Path.h"
+
+namespace vtidy {
+namespace {
+
+struct Surveyed {
+  Survey Order;
+  std::vector<Input> Inputs;
+
+  VTIDY_FIELDS(Order, Inputs)
+};
+
+struct Front {
+  /// The units whose flags it was built with, and the one that it was built
+  /// for.
+  Range Run;
+  size_t Model;
+  std::vector<std::string> Includes;
+  Preamble Built;
+  Unit Facts;
+};
+
+class Sharing {
+public:
+  Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch);
+
+  llvm::Error surveyUnits();
+  llvm::Error buildPreambles();
+  /// Runs in a worker.
+  Outcome parseUnit(size_t Position);
+
+  std::vector<Front> Fronts;
+  /// The inputs of each unit's survey.
+  std::vector<Unit> Lookups;
+
+private:
+  Scanner &Scan;
+  llvm::ArrayRef<Command> Batch;
+  std::vector<Range> Runs;
+  std::vector<Survey> Surveys;
+  llvm::IntrusiveRefCntPtr<Disk> Files;
+};
+
+} // namespace
+
+/// A worker that dies leaves the empty value, and its unit a plain parse.
+template <class T> static T decodeOrEmpty(llvm::Expected<std::string> Reply) {
+  return llvm::expectedToOptional(Reply ? decode<T>(*Reply, "")
+                                        : Reply.takeError())
+      .value_or(T());
+}
+
+Id sharingKey(const Command &C, llvm::StringRef Root) {
+  // The extension can choose the language.
+  bool Plain = llvm::is_contained({".cpp", ".cc", ".cxx"},
+                                  llvm::sys::path::extension(C.File));
+  return Plain ? C.flagsKey(Root) : C.key(Root);
+}
+
+static void unite(Unit &To, const Unit &From) {
+  for (auto List : {&Unit::Inputs, &Unit::Parts}) {
+    llvm::append_range(To.*List, From.*List);
+    llvm::sort(To.*List);
+    (To.*List).erase(llvm::unique(To.*List), (To.*List).end());
+  }
+}
+
+/// Runs of units with the same flags that are long enough to share.
+static std::vector<Range> findRuns(llvm::ArrayRef<Command> Batch,
+                                   llvm::StringRef Root) {
+  std::vector<Range> Runs;
+  Id Last = Id::None;
+  for (uint32_t I = 0; I < Batch.size(); ++I) {
+    if (Id Key = sharingKey(Batch[I], Root); std::exchange(Last, Key) != Key)
+      Runs.push_back({I, I});
+    ++Runs.back().End;
+  }
+  llvm::erase_if(Runs,
+                 [](Range Run) { return Run.End - Run.Begin < SmallestGroup; });
+  return Runs;
+}
+
+Sharing::Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch)
+    : Lookups(Batch.size()), Scan(Scan), Batch(Batch),
+      Runs(findRuns(Batch, Scan.Tree.Root)), Surveys(Batch.size()),
+      Files(llvm::makeIntrusiveRefCnt<Disk>(Scan.Tree.Root, Drafts())) {}
+
+llvm::Error Sharing::surveyUnits() {
+  std::vector<uint32_t> Sharers;
+  for (Range Run : Runs)
+    llvm::append_range(Sharers, llvm::seq(Run.Begin, Run.End));
+  return runJobs(
+      Scan.Pool, "reading directives", Sharers.size(),
+      [&](size_t Job) {
+        Survey Order = survey(Batch[Sharers[Job]], *Files);
+        return encode(Surveyed{std::move(Order), Files->takeInputs()});
+      },
+      [&](size_t Job, llvm::Expected<std::string> Reply) {
+        auto Result = decodeOrEmpty<Surveyed>(std::move(Reply));
+        Surveys[Sharers[Job]] = std::move(Result.Order);
+        Lookups[Sharers[Job]] =
+            Scan.Known.add({}, {.Inputs = std::move(Result.Inputs)});
+      });
+}
+
+llvm::Error Sharing::buildPreambles() {
+  for (Range Run : Runs)
+    for (Group &Each : groupUnits(
+             llvm::ArrayRef(Surveys).slice(Run.Begin, Run.End - Run.Begin)))
+      Fronts.push_back(
+          {Run, Run.Begin + Each.Units.front(), std::move(Each.Includes)});
+  // The longest first. Of those that suit a unit, it also saves the most.
+  llvm::sort(Fronts, [](const Front &A, const Front &B) {
+    return std::pair(B.Includes.size(), A.Model) <
+           std::pair(A.Includes.size(), B.Model);
+  });
+  return runJobs(
+      Scan.Pool, "precompiling", Fronts.size(),
+      [&](size_t Job) {
+        return encode(buildPreamble(Batch[Fronts[Job].Model],
+                                    Fronts[Job].Includes, *Files));
+      },
+      [&](size_t Job, llvm::Expected<std::string> Reply) {
+        Front &Done = Fronts[Job];
+        Done.Built = decodeOrEmpty<Preamble>(std::move(Reply));
+        Done.Facts = Scan.Known.add({}, std::move(Done.Built.Shared));
+      });
+}
+
+Outcome Sharing::parseUnit(size_t Position) {
+  for (auto [Number, Each] : llvm::enumerate(Fronts)) {
+    if (!Each.Run.contains(Position) || Each.Built.Bytes.empty() ||
+        !findConflict(Surveys[Position], Each.Built.Book, nullptr).empty())
+      continue;
+    Outcome Result =
+        parseAfter(Each.Built, Surveys[Position], Batch[Position], *Files);
+    if (!Result.Failure.empty())
+      break;
+    Result.Preamble = Number;
+    return Result;
+  }
+  return parse(Batch[Position], *Files, Scan.How);
+}
+
+llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
+                                  llvm::function_ref<void(size_t, Unit)> Keep) {
+  Sharing Shares(*this, Batch);
+  if (llvm::Error Fault = Shares.surveyUnits())
+    return Fault;
+  if (llvm::Error Fault = Shares.buildPreambles())
+    return Fault;
+  std::vector<Command> Crashed;
+  std::vector<size_t> Places;
+  if (llvm::Error Fault = forEachCommand(
+          Batch, "parsing", [&](size_t I) { return Shares.parseUnit(I); },
+          [&](size_t I, Outcome Result) {
+            if (Result.Died &&
+                !llvm::StringRef(Result.Failure).contains("time limit")) {
+              Crashed.push_back(Batch[I]);
+              Places.push_back(I);
+            }
+            std::optional<uint32_t> Used = Result.Preamble;
+            Unit Own = unitFor(Batch[I], std::move(Result));
+            if (Used) {
+              ++Shared;
+              unite(Own, Shares.Lookups[I]);
+              unite(Own, Shares.Fronts[*Used].Facts);
+            }
+            Keep(I, std::move(Own));
+          }))
+    return Fault;
+  // A shortcut may have been to blame.
+  return parseAll(Crashed, {}, {.Shortcuts = false}, "parsing",
+                  [&](size_t I, Outcome Result) {
+                    Keep(Places[I], unitFor(Crashed[I], std::move(Result)));
+                  });
+}
+
+} // namespace vtidy
