@@ -1,0 +1,44 @@
+"""Large shapes must work, and those past a limit must be refused."""
+from harness import TestCase
+
+
+def chain(length):
+    calls = "".join(f"void f{i}(A *a) {{ f{i - 1}(a); }}\n" for i in range(1, length))
+    return ("struct A { A(); virtual void v() = 0; };\nvoid f0(A *a) { a->v(); }\n"
+            f"{calls}A::A() {{ f{length - 1}(this); }}\n")
+
+
+class Limits(TestCase):
+    def test_a_chain_of_ten_thousand_calls(self):
+        self.project.create({"a.cpp": chain(10_000)})
+        [finding] = self.project.report()["findings"]
+        self.assertEqual(finding["severity"], "error")
+        self.assertLess(len(finding["notes"]), 40)
+
+    def test_thirty_stacked_diamonds_of_calls(self):
+        calls = "".join(f"void l{i}(A *a) {{ f{i}(a); }} void r{i}(A *a) {{ f{i}(a); }}\n"
+                        f"void f{i + 1}(A *a) {{ l{i}(a); r{i}(a); }}\n" for i in range(30))
+        self.project.create({"a.cpp": "struct A { A(); virtual void v() {} };\nvoid f0(A *a) { a->v(); }\n"
+                                      + calls + "A::A() { f30(this); }"})
+        self.assertEqual(self.project.names("--checks=-*,*ctor"), ["A::A"])
+
+    def test_thirty_stacked_diamonds_of_classes(self):
+        levels = "".join(f"struct L{i} : virtual D{i} {{}}; struct R{i} : virtual D{i} {{}};\n"
+                         f"struct D{i + 1} : L{i}, R{i} {{}};\n" for i in range(30))
+        self.project.create({"a.cpp": "struct D0 { D0() { v(); } virtual void v() {} };\n" + levels})
+        self.assertEqual(self.project.names("--time-limit=120", "--strict"), ["D0::D0", "D0::v"])
+
+    def test_a_chain_past_the_limit(self):
+        self.project.create({"a.cpp": chain(50_100)})
+        self.assertIn("longer than the limit of 50000", self.project.vtidy("check", status=2).stderr)
+
+    def test_a_hierarchy_past_the_limit(self):
+        self.project.create({"a.cpp": "struct C0 { virtual void v(); };\n"
+                                      + "".join(f"struct C{i + 1} : C{i} {{}};\n" for i in range(2001))})
+        self.assertIn("the limit is 2000", self.project.vtidy("check", status=2).stderr)
+
+    def test_a_file_past_the_limit(self):
+        self.shapes(huge="")
+        with open(self.project.root / "huge.cpp", "wb") as huge:
+            huge.truncate(300 << 20)
+        self.assertIn("huge.cpp", self.project.vtidy("check", "--strict", status=2).stderr)

@@ -1,0 +1,119 @@
+#!/usr/bin/env python3
+"""Times vtidy beside its peers on any compile database, and prints ratios.
+
+It rebuilds the project's index, and briefly appends a line to one source file.
+"""
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from typing import Callable, NamedTuple, Sequence, Union
+
+from lsp import Editor
+
+MATCHERS = ("-*,bugprone-undefined-memory-manipulation,bugprone-raw-memory-call-on-non-trivial-type,"
+            "bugprone-derived-method-shadowing-base-method,bugprone-virtual-near-miss")
+ANALYZER = ",clang-analyzer-cplusplus.PureVirtualCall,clang-analyzer-optin.cplusplus.VirtualCall"
+Command = Sequence[Union[str, Path]]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    # Of the largest process.
+    mebibytes: int
+
+
+def measure(command: Command) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise SystemExit(f"{command} failed")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss // 1024)
+
+
+def median(run: Callable[[], Cost], times: int) -> Cost:
+    return sorted(run() for _ in range(times))[times // 2]
+
+
+def show(label: str, cost: Cost, remark: str = "") -> None:
+    print(f"{label:34}{cost.seconds:9.3f} s{cost.mebibytes:6} MiB  {remark}", flush=True)
+
+
+def after_edit(source: Path, command: Command) -> Cost:
+    text, status = source.read_bytes(), source.stat()
+    try:
+        source.write_bytes(text + b"\nstruct VtidyBenchmark%d {};\n" % time.time_ns())
+        return measure(command)
+    finally:
+        source.write_bytes(text)
+        os.utime(source, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def editor_seconds(command: list[str], sources: list[Path]) -> tuple[float, float]:
+    """The time to diagnostics after opening each file, and after an edit."""
+    editor = Editor(command, Path.cwd())
+    opening = editing = 0.0
+    for source in sources:
+        text = source.read_text(errors="replace")
+        times = []
+        for edit in range(8):
+            start = time.perf_counter()
+            editor.show(source, text + f"\nextern int edit{edit};\n" * (edit > 0), opens=edit == 0)
+            times.append(time.perf_counter() - start)
+        opening += times[0]
+        editing += statistics.median(times[1:])
+    editor.close()
+    return opening, editing
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", type=Path, help="the folder of compile_commands.json")
+    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--llvm", default="22")
+    parser.add_argument("-j", default=str(os.cpu_count()))
+    parser.add_argument("--no-analyzer", action="store_true", help="leave out the slowest peer")
+    given = parser.parse_args()
+    database = given.database.resolve()
+    entries = json.loads((database / "compile_commands.json").read_text())
+    sources = sorted({Path(e["directory"], e["file"]) for e in entries if not e["file"].endswith(".c")},
+                     key=lambda path: path.stat().st_size)
+    typical, sample = sources[len(sources) // 2], sources[len(sources) // 10::max(1, len(sources) // 5)]
+    vtidy = [given.build / "bin/vtidy", "check", "-p", database, "-j", given.j]
+    tidy = [f"clang-tidy-{given.llvm}", "-p", database]
+    peer = [f"run-clang-tidy-{given.llvm}", "-quiet", "-p", database, "-j", given.j]
+
+    matchers = measure([*peer, f"-checks={MATCHERS}"])
+    show("four matcher checks", matchers)
+    cold = median(lambda: measure([*vtidy, "--no-cache"]), 3)
+    show("vtidy, cold", cold, f"{matchers.seconds / cold.seconds:.1f}x faster than the matchers")
+    if not given.no_analyzer:
+        analyzer = measure([*peer, f"-checks={MATCHERS}{ANALYZER}"])
+        show("matchers and analyzer", analyzer, f"vtidy, cold, is {analyzer.seconds / cold.seconds:.1f}x faster")
+    measure(vtidy)
+    warm = median(lambda: measure(vtidy), 5)
+    show("vtidy, nothing changed", warm, f"{matchers.seconds / warm.seconds:.0f}x faster than the matchers")
+    single = median(lambda: measure([*tidy, f"-checks={MATCHERS}", typical]), 5)
+    show(f"clang-tidy on {typical.name}"[:33], single)
+    edited = median(lambda: after_edit(typical, vtidy), 5)
+    show("vtidy, after an edit to it", edited,
+         f"{edited.seconds / (single.seconds + warm.seconds):.2f} of clang-tidy plus the no-change time")
+
+    measure(vtidy)
+    module = [f"--load={given.build}/lib/vtidy.so", f"-checks={MATCHERS},vtidy-*,-vtidy-dead-virtual"]
+    pairs = [(measure([*tidy, f"-checks={MATCHERS}", *sample]), measure([*tidy, *module, *sample])) for _ in range(3)]
+    print(f"the module adds {min(p[1] for p in pairs).seconds / min(p[0] for p in pairs).seconds - 1:.1%} "
+          f"to clang-tidy, on {len(sample)} units")
+    stock, ours = (editor_seconds([program, f"--compile-commands-dir={database}"], sample)
+                   for program in (f"clangd-{given.llvm}", f"{given.build}/bin/vtidy-clangd"))
+    print(f"vtidy-clangd adds {ours[0] / stock[0] - 1:.1%} to clangd on opening a file, "
+          f"and {ours[1] / stock[1] - 1:.1%} after an edit")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Just enough of an editor to talk to clangd."""
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+
+class Editor:
+    def __init__(self, command: list[str], root: Path) -> None:
+        self.server = subprocess.Popen([*command, "--background-index=false", "--log=error"], cwd=root,
+                                       stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.count = 0
+        self.request("initialize", {"rootUri": root.as_uri(), "capabilities": {"textDocument": {
+            "publishDiagnostics": {"relatedInformation": True},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}}})
+        self.send({"method": "initialized", "params": {}})
+
+    def send(self, message: dict[str, Any]) -> None:
+        assert self.server.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
+
+    def receive(self) -> Any:
+        assert self.server.stdout
+        length = int(self.server.stdout.readline().split(b":")[1])
+        self.server.stdout.readline()
+        return json.loads(self.server.stdout.read(length))
+
+    def request(self, method: str, params: Any) -> Any:
+        self.count += 1
+        self.send({"id": self.count, "method": method, "params": params})
+        while (message := self.receive()).get("id") != self.count or "method" in message:
+            pass
+        return message["result"]
+
+    def show(self, path: Path, text: str, opens: bool = False) -> Any:
+        """Opens or changes a buffer, and waits for its diagnostics."""
+        self.count += 1
+        document = {"uri": path.as_uri(), "version": self.count, "languageId": "cpp", "text": text}
+        self.send({"method": "textDocument/didOpen" if opens else "textDocument/didChange", "params": {
+            "textDocument": document, "contentChanges": [{"text": text}], "wantDiagnostics": True}})
+        while (params := self.receive().get("params", {})).get("version") != self.count:
+            pass
+        return params["diagnostics"]
+
+    def close(self) -> None:
+        self.request("shutdown", None)
+        self.send({"method": "exit"})
+        self.server.communicate()
