@@ -20,8 +20,8 @@ add_subdirectory(fuzz)
 set(environment VTIDY_BUILD=${PROJECT_BINARY_DIR}
   VTIDY_LLVM_BIN=${LLVM_TOOLS_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
 
-find_program(VTIDY_LIT NAMES lit.py lit
-  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+find_program(VTIDY_LIT NAMES lit lit.py NAMES_PER_DIR
+  HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 add_test(NAME lit
   COMMAND Python3::Interpreter ${VTIDY_LIT} -v -j1 ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 set_tests_properties(lit PROPERTIES ENVIRONMENT "${environment}")

@@ -15,7 +15,8 @@ llvm::Expected<Status> runExplain(const Options &Given) {
       return Each.Name == Name || Each.Name == "vtidy-" + Name;
     });
     if (Found == rules().end())
-      return unknownCheck(Name);
+      return unknownCheck(
+          llvm::StringRef(Name).starts_with("vtidy") ? Name : "vtidy-" + Name);
     llvm::outs() << pageOf(*Found);
   }
   return Status::Clean;

@@ -146,5 +146,5 @@ class Failures(TestCase):
         self.survives("import geometry;\n", "geometry")
 
     def test_the_time_limit(self):
-        self.survives("constexpr int f() { for (;;) {} }\nconstexpr int n = f();\n", "time limit of 2 s",
+        self.survives("constexpr int f() { for (;;) {} return 0; }\nconstexpr int n = f();\n", "time limit of 2 s",
                       "--time-limit=2")

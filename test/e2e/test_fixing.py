@@ -53,7 +53,7 @@ class Fixing(TestCase):
     def test_verification_drops_a_fix_that_brings_a_warning(self):
         code = "struct A { virtual ~A() {} virtual int f() { return ((A *)this)->f(); } };"
         self.project.create({"a.cpp": code})
-        self.assertIn("1 fix that --unsafe-fixes would add", self.project.vtidy("fix").stderr)
+        self.assertIn("1  compilers would warn of infinite recursion", self.project.vtidy("fix").stderr)
         self.assertIn("-Winfinite-recursion", self.project.vtidy("fix", "--unsafe-fixes", "--checks=-*final").stderr)
         self.assertEqual(self.project.read("a.cpp"), code)
 

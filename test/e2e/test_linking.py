@@ -43,7 +43,7 @@ class Linked(TestCase):
             self.project.run("g++", "-fuse-ld=bfd", *GC, f"-DSTEP={step}", "a.cpp")
             symbols = self.project.run("nm", "-C", "a.out").stdout
             functions = self.linked()["functions"]
-            self.assertEqual(len(functions), 8)
+            self.assertEqual(len(functions), 9)
             for f in functions:
                 self.assertEqual(f["linked"], f" {f['name']}\n".replace("main()", "main") in symbols, (step, f))
 

@@ -49,6 +49,20 @@ static std::string readOrEmpty(const llvm::Twine &Path) {
   return Text ? (*Text)->getBuffer().str() : "";
 }
 
+std::string sourceTreeOf(StringRef Folder) {
+  std::string Cache = readOrEmpty(Folder + "/CMakeCache.txt");
+  StringRef Tree = StringRef(Cache)
+                       .split("\nCMAKE_HOME_DIRECTORY:INTERNAL=")
+                       .second.split('\n')
+                       .first.rtrim();
+  auto Meson = llvm::expectedToOptional(
+      llvm::json::parse(readOrEmpty(Folder + "/meson-info/meson-info.json")));
+  const llvm::json::Object *Info = Meson ? Meson->getAsObject() : nullptr;
+  if (const auto *Folders = Info ? Info->getObject("directories") : nullptr)
+    Tree = Folders->getString("source").value_or("");
+  return fs::is_directory(Tree) ? realPath(Tree) : "";
+}
+
 std::vector<std::string> findInstalled(StringRef Folder) {
   std::vector<std::string> Installed;
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>

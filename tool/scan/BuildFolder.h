@@ -12,6 +12,9 @@ namespace vtidy {
 /// Whether CMake or Meson made the folder, for a source tree elsewhere.
 bool isBuildFolder(llvm::StringRef Folder);
 
+/// The real path of that source tree; "" for any other folder.
+std::string sourceTreeOf(llvm::StringRef Folder);
+
 struct InstallScript {
   /// The files and folders that it installs.
   std::vector<std::string> Installed;

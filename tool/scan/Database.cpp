@@ -72,19 +72,34 @@ static llvm::Error expandResponseFiles(Command &C) {
   return llvm::Error::success();
 }
 
+static std::string findSyntaxError(StringRef Text) {
+  std::string Problem;
+  llvm::SourceMgr Manager;
+  Manager.setDiagHandler(
+      [](const llvm::SMDiagnostic &Fault, void *Result) {
+        *static_cast<std::string *>(Result) =
+            ("line " + llvm::Twine(Fault.getLineNo()) + ": " +
+             Fault.getMessage())
+                .str();
+      },
+      &Problem);
+  llvm::yaml::Stream(Text, Manager).validate();
+  return Problem;
+}
+
 llvm::Expected<std::vector<Command>> readDatabase(StringRef Path) {
   auto Text = llvm::MemoryBuffer::getFile(Path);
   if (!Text)
     return llvm::createFileError(Path, Text.getError());
   if ((*Text)->getBuffer().trim().empty())
     return withAdvice("'" + Path + "' is empty");
-  std::string Problem;
-  auto Database = tooling::JSONCompilationDatabase::loadFromBuffer(
-      (*Text)->getBuffer(), Problem,
-      tooling::JSONCommandLineSyntax::AutoDetect);
   // Clang's reader stops at a syntax error, and keeps the entries before it.
-  if (Database && !(*Text)->getBuffer().rtrim().ends_with("]"))
-    Problem = "it ends before the closing ']'";
+  std::string Problem = findSyntaxError((*Text)->getBuffer());
+  auto Database = Problem.empty()
+                      ? tooling::JSONCompilationDatabase::loadFromBuffer(
+                            (*Text)->getBuffer(), Problem,
+                            tooling::JSONCommandLineSyntax::AutoDetect)
+                      : nullptr;
   if (!Problem.empty())
     return withAdvice("'" + Path + "' is malformed: " + Problem);
 

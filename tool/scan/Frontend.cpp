@@ -61,7 +61,9 @@ public:
     for (diag::kind Each : All)
       if (Engine.getDiagnosticIDs()->isDefaultMappingAsError(Each) &&
           !Engine.getDiagnosticIDs()->getWarningOptionForDiag(Each).empty())
-        Engine.setSeverity(Each, diag::Severity::Warning, {});
+        // An error cannot be turned into a warning in one step.
+        for (auto Step : {diag::Severity::Ignored, diag::Severity::Warning})
+          Engine.setSeverity(Each, Step, {});
     return WrapperFrontendAction::BeginInvocation(Compiler);
   }
 };

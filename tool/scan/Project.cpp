@@ -22,6 +22,10 @@ static std::string findRoot(llvm::ArrayRef<std::string> Databases,
   StringRef OfSources = path::parent_path(Sources.front());
   for (const std::string &Each : Sources)
     OfSources = commonFolder(OfSources, Each);
+  // In a unity build, all sources lie in the build folder.
+  for (const std::string &Each : Databases)
+    if (std::string Tree = sourceTreeOf(path::parent_path(Each)); !Tree.empty())
+      OfSources = commonFolder(OfSources, Tree);
   StringRef Start = Databases.empty() ? Here : path::parent_path(Databases[0]);
   for (StringRef Folder : {Start, OfSources, StringRef(Here)})
     if (std::string Top = findUpwards(Folder, ".git");
