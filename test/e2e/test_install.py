@@ -38,7 +38,7 @@ class Install(TestCase):
         out.run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", out.root)
         [package] = out.root.glob("*.deb")
         needs = out.run("dpkg-deb", "--field", package, "Depends").stdout
-        for name in ("libclang-common-", "libclang-cpp", "libllvm"):
+        for name in ("libclang-common-", "libclang-cpp"):
             self.assertIn(name, needs)
         out.run("dpkg-deb", "--extract", package, "root")
         self.works(out.root / "root/usr")

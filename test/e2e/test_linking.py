@@ -41,11 +41,11 @@ class Linked(TestCase):
         for step in (1, 2, 3):
             self.project.create({"a.cpp": GADGETS}, f"-DSTEP={step}")
             self.project.run("g++", "-fuse-ld=bfd", *GC, f"-DSTEP={step}", "a.cpp")
-            symbols = self.project.run("nm", "-C", "a.out").stdout
+            symbols = self.project.run("nm", "a.out").stdout.split()
             functions = self.linked()["functions"]
             self.assertEqual(len(functions), 9)
             for f in functions:
-                self.assertEqual(f["linked"], f" {f['name']}\n".replace("main()", "main") in symbols, (step, f))
+                self.assertEqual(f["linked"], any(name in symbols for name in f["symbols"]), (step, f))
 
     def test_rankings_and_chains(self):
         self.project.create({"a.cpp": GADGETS}, "-DSTEP=2")
