@@ -24,6 +24,8 @@ concept Hash = std::same_as<T, Id> || std::same_as<T, Word>;
 template <class T>
 concept Enumeration = requires { T::Last; };
 
+constexpr size_t LongestNumber = 10;
+
 /// Whether a member is as a value-initialized one would be.
 template <class T> bool isEmpty(const T &Value) {
   if constexpr (Record<T>)
@@ -42,7 +44,7 @@ public:
   std::string take() { return std::move(Out); }
 
   void write(uint64_t Value) {
-    std::array<uint8_t, 10> Bytes;
+    std::array<uint8_t, LongestNumber> Bytes;
     append(Bytes.data(), llvm::encodeULEB128(Value, Bytes.data()));
   }
   void write(uint32_t Value) { write(uint64_t(Value)); }
@@ -98,7 +100,9 @@ public:
   void read(uint64_t &Value) {
     unsigned Size = 0;
     const char *Fault = nullptr;
-    Value = llvm::decodeULEB128(Rest.bytes_begin(), &Size, Rest.bytes_end(),
+    // LLVM would shift past 64 bits for a number with endless padding.
+    llvm::StringRef Bytes = Rest.take_front(LongestNumber);
+    Value = llvm::decodeULEB128(Bytes.bytes_begin(), &Size, Bytes.bytes_end(),
                                 &Fault);
     take(Size);
     require(!Fault);

@@ -42,6 +42,11 @@ TEST(Encoding, RejectsAListLongerThanItsInput) {
       decode<std::vector<Class>>("\xFF\xFF\xFF\xFF\x0F", "")));
 }
 
+TEST(Encoding, RejectsANumberWithEndlessPadding) {
+  EXPECT_FALSE(llvm::expectedToOptional(
+      decode<uint64_t>(std::string(11, '\x80') + '\0', "")));
+}
+
 std::string bytesOf(const Store &Rest) {
   llvm::SmallString<128> Path;
   EXPECT_FALSE(llvm::sys::fs::createTemporaryFile("index", "", Path));
