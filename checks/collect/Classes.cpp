@@ -165,7 +165,8 @@ static void addBases(Recorder &R, const CXXRecordDecl *Record, Class &C) {
     }
     C.Bases.push_back({R.id(Parent), R.patternId(Parent), Specifier.isVirtual(),
                        Type->isDependentType()});
-    if (!(Parent = Parent->getDefinition()))
+    Parent = Parent->getDefinition();
+    if (!Parent)
       continue;
     C.InheritsVirtuals |= Parent->isPolymorphic();
     if (Parent->isPolymorphic() || hasDependentBase(patternOf(Parent)))

@@ -150,8 +150,9 @@ static bool forwards(const CXXMethodDecl *Method) {
       break;
     const auto *Reference = dyn_cast<DeclRefExpr>(stripForwarding(Argument));
     if (!Reference || Passed == Method->getNumParams() ||
-        Reference->getDecl() != Method->getParamDecl(Passed++))
+        Reference->getDecl() != Method->getParamDecl(Passed))
       return false;
+    ++Passed;
   }
   return Passed == Method->getNumParams();
 }

@@ -91,7 +91,7 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
     Key = combine(Key, Listing.key());
   const Unit *Cached = Known.recall(Key, Detail::Checks);
   Lexed.push_back(Cached ? *Cached
-                         : Known.add({.Key = Key}, std::move(Folders)));
+                         : Known.add({.Key = Key}, Folders));
   return Lexed;
 }
 
