@@ -90,8 +90,7 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
   for (const Input &Listing : Folders.Inputs)
     Key = combine(Key, Listing.key());
   const Unit *Cached = Known.recall(Key, Detail::Checks);
-  Lexed.push_back(Cached ? *Cached
-                         : Known.add({.Key = Key}, Folders));
+  Lexed.push_back(Cached ? *Cached : Known.add({.Key = Key}, Folders));
   return Lexed;
 }
 
