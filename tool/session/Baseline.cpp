@@ -41,7 +41,10 @@ llvm::Error writeBaseline(llvm::StringRef Path,
 Baseline subtract(Baseline Known, std::vector<Finding> &Findings) {
   llvm::erase_if(Findings, [&](const Finding &F) {
     uint64_t &Left = Known[F.Check][stableName(F)];
-    return Left > 0 && Left-- > 0;
+    if (Left == 0)
+      return false;
+    --Left;
+    return true;
   });
   for (auto &[Check, Names] : Known)
     std::erase_if(Names, [](const auto &Entry) { return Entry.second == 0; });

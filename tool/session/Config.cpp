@@ -52,7 +52,7 @@ template <class Provider> class WithParser final : public Provider {
 public:
   template <class Parser, class... Rest>
   explicit WithParser(const Parser &Parse, Rest... Options)
-      : Provider(ClangTidyGlobalOptions(), Options...) {
+      : Provider(ClangTidyGlobalOptions(), std::move(Options)...) {
     this->ConfigHandlers = {{".clang-tidy", Parse}};
   }
 };

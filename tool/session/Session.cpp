@@ -158,10 +158,10 @@ llvm::Error Session::scan(bool MustSave) {
   if (!MustSave && (!Caches || (!Known.hasNews() && Head.Roster == OldRoster)))
     return llvm::Error::success();
   llvm::Error Fault = save(std::move(Head));
-  if (Fault && !MustSave)
-    warn() << "could not save the index: " << toString(std::move(Fault))
-           << "\n";
-  return Fault;
+  if (!Fault || MustSave)
+    return Fault;
+  warn() << "could not save the index: " << toString(std::move(Fault)) << "\n";
+  return llvm::Error::success();
 }
 
 llvm::Error Session::save(Index Head) {
