@@ -54,21 +54,32 @@ def after_edit(source: Path, command: Command) -> Cost:
         os.utime(source, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def editor_seconds(command: list[str], sources: list[Path]) -> tuple[float, float]:
-    """The time to diagnostics after opening each file, and after an edit."""
-    editor = Editor(command, Path.cwd())
-    opening = editing = 0.0
+def overhead(stock: Callable[[Path], float], ours: Callable[[Path], float], sources: list[Path], times: int) -> str:
+    """The two take turns on each file, so that a change in the machine's speed meets both."""
+    before = after = 0.0
     for source in sources:
-        text = source.read_text(errors="replace")
-        times = []
-        for edit in range(8):
-            start = time.perf_counter()
-            editor.show(source, text + f"\nextern int edit{edit};\n" * (edit > 0), opens=edit == 0)
-            times.append(time.perf_counter() - start)
-        opening += times[0]
-        editing += statistics.median(times[1:])
-    editor.close()
-    return opening, editing
+        pairs = [(stock(source), ours(source)) for _ in range(times)]
+        before += statistics.median(pair[0] for pair in pairs)
+        after += statistics.median(pair[1] for pair in pairs)
+    return f"{after / before - 1:.1%} of {before / len(sources):.3f} s"
+
+
+def editing(editor: Editor, opens: bool) -> Callable[[Path], float]:
+    """The time to diagnostics after opening a file, or after an edit to it."""
+    def seconds(source: Path) -> float:
+        text = source.read_text(errors="replace") + f"\nextern int edit{editor.count};\n" * (not opens)
+        start = time.perf_counter()
+        editor.show(source, text, opens)
+        return time.perf_counter() - start
+    return seconds
+
+
+def compare_editors(programs: list[str], database: Path, sources: list[Path]) -> None:
+    stock, ours = (Editor([program, f"--compile-commands-dir={database}"], Path.cwd()) for program in programs)
+    print("vtidy-clangd adds", overhead(editing(stock, True), editing(ours, True), sources, 1), "on opening a file")
+    print("vtidy-clangd adds", overhead(editing(stock, False), editing(ours, False), sources, 21), "after an edit")
+    stock.close()
+    ours.close()
 
 
 def main() -> None:
@@ -106,13 +117,10 @@ def main() -> None:
 
     measure(vtidy)
     module = [f"--load={given.build}/lib/vtidy.so", f"-checks={MATCHERS},vtidy-*,-vtidy-dead-virtual"]
-    pairs = [(measure([*tidy, f"-checks={MATCHERS}", *sample]), measure([*tidy, *module, *sample])) for _ in range(3)]
-    print(f"the module adds {min(p[1] for p in pairs).seconds / min(p[0] for p in pairs).seconds - 1:.1%} "
+    print("the module adds", overhead(lambda source: measure([*tidy, f"-checks={MATCHERS}", source]).seconds,
+                                      lambda source: measure([*tidy, *module, source]).seconds, sample, 7),
           f"to clang-tidy, on {len(sample)} units")
-    stock, ours = (editor_seconds([program, f"--compile-commands-dir={database}"], sample)
-                   for program in (f"clangd-{given.llvm}", f"{given.build}/bin/vtidy-clangd"))
-    print(f"vtidy-clangd adds {ours[0] / stock[0] - 1:.1%} to clangd on opening a file, "
-          f"and {ours[1] / stock[1] - 1:.1%} after an edit")
+    compare_editors([f"clangd-{given.llvm}", f"{given.build}/bin/vtidy-clangd"], database, sample)
 
 
 if __name__ == "__main__":
