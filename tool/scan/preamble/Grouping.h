@@ -11,13 +11,15 @@ namespace vtidy {
 constexpr size_t SmallestGroup = 3;
 
 struct Group {
-  /// Positions in the surveys.
-  std::vector<size_t> Units;
-  /// Headers that all of them include, as one of them spells and orders them.
+  /// The position of one member in the surveys.
+  size_t Model = 0;
+  /// Headers that all members include, as that one spells and orders them.
   std::vector<std::string> Includes;
+  /// What each member saves.
+  double Bytes = 0;
 };
 
-/// The units must have the same flags. Some may end up in no group.
+/// The units must have the same flags. One may be in several groups, or none.
 std::vector<Group> groupUnits(llvm::ArrayRef<Survey> Units);
 
 } // namespace vtidy

@@ -17,11 +17,9 @@ struct Surveyed {
 };
 
 struct Front {
-  /// The units whose flags it was built with, and the one that it was built
-  /// for.
+  /// The units whose flags it was built with.
   Range Run;
-  size_t Model;
-  std::vector<std::string> Includes;
+  Group Plan;
   Preamble Built;
   Unit Facts;
 };
@@ -113,18 +111,18 @@ llvm::Error Sharing::buildPreambles() {
   for (Range Run : Runs)
     for (Group &Each : groupUnits(
              llvm::ArrayRef(Surveys).slice(Run.Begin, Run.End - Run.Begin)))
-      Fronts.push_back(
-          {Run, Run.Begin + Each.Units.front(), std::move(Each.Includes)});
-  // The longest first. Of those that suit a unit, it also saves the most.
+      Fronts.push_back({Run, std::move(Each)});
+  // The largest first. Of those that suit a unit, it also saves the most.
   llvm::sort(Fronts, [](const Front &A, const Front &B) {
-    return std::pair(B.Includes.size(), A.Model) <
-           std::pair(A.Includes.size(), B.Model);
+    return std::tie(B.Plan.Bytes, A.Plan.Includes) <
+           std::tie(A.Plan.Bytes, B.Plan.Includes);
   });
   return runJobs(
       Scan.Pool, "precompiling", Fronts.size(),
       [&](size_t Job) {
-        return encode(buildPreamble(Batch[Fronts[Job].Model],
-                                    Fronts[Job].Includes, *Files));
+        const Front &Next = Fronts[Job];
+        return encode(buildPreamble(Batch[Next.Run.Begin + Next.Plan.Model],
+                                    Next.Plan.Includes, *Files));
       },
       [&](size_t Job, llvm::Expected<std::string> Reply) {
         Front &Done = Fronts[Job];
