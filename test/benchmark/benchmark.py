@@ -99,9 +99,9 @@ def main() -> None:
     tidy = [f"clang-tidy-{given.llvm}", "-p", database]
     peer = [f"run-clang-tidy-{given.llvm}", "-quiet", "-p", database, "-j", given.j]
 
-    matchers = measure([*peer, f"-checks={MATCHERS}"])
+    turns = [(measure([*peer, f"-checks={MATCHERS}"]), measure([*vtidy, "--no-cache"])) for _ in range(3)]
+    matchers, cold = (sorted(costs)[1] for costs in zip(*turns))
     show("four matcher checks", matchers)
-    cold = median(lambda: measure([*vtidy, "--no-cache"]), 3)
     show("vtidy, cold", cold, f"{matchers.seconds / cold.seconds:.1f}x faster than the matchers")
     if not given.no_analyzer:
         analyzer = measure([*peer, f"-checks={MATCHERS}{ANALYZER}"])
@@ -109,9 +109,9 @@ def main() -> None:
     measure(vtidy)
     warm = median(lambda: measure(vtidy), 5)
     show("vtidy, nothing changed", warm, f"{matchers.seconds / warm.seconds:.0f}x faster than the matchers")
-    single = median(lambda: measure([*tidy, f"-checks={MATCHERS}", typical]), 5)
+    turns = [(measure([*tidy, f"-checks={MATCHERS}", typical]), after_edit(typical, vtidy)) for _ in range(9)]
+    single, edited = (sorted(costs)[4] for costs in zip(*turns))
     show(f"clang-tidy on {typical.name}"[:33], single)
-    edited = median(lambda: after_edit(typical, vtidy), 5)
     show("vtidy, after an edit to it", edited,
          f"{edited.seconds / (single.seconds + warm.seconds):.2f} of clang-tidy plus the no-change time")
 
