@@ -24,6 +24,8 @@ llvm::Expected<PathGlobs> PathGlobs::create(llvm::ArrayRef<std::string> Globs) {
 }
 
 bool PathGlobs::match(StringRef Path) const {
+  if (Globs.empty())
+    return false;
   // The leading slash lets `**/gen/*` match at the top level too.
   std::string Rooted = ("/" + Path).str();
   for (StringRef Prefix = Rooted; Prefix.size() > 1;

@@ -64,20 +64,24 @@ def overhead(stock: Callable[[Path], float], ours: Callable[[Path], float], sour
     return f"{after / before - 1:.1%} of {before / len(sources):.3f} s"
 
 
-def editing(editor: Editor, opens: bool) -> Callable[[Path], float]:
+def editing(editor: Editor, opens: bool, at_once: bool) -> Callable[[Path], float]:
     """The time to diagnostics after opening a file, or after an edit to it."""
     def seconds(source: Path) -> float:
         text = source.read_text(errors="replace") + f"\nextern int edit{editor.count};\n" * (not opens)
+        if opens:
+            editor.hide(source)
         start = time.perf_counter()
-        editor.show(source, text, opens)
+        editor.show(source, text, opens, at_once)
         return time.perf_counter() - start
     return seconds
 
 
 def compare_editors(programs: list[str], database: Path, sources: list[Path]) -> None:
     stock, ours = (Editor([program, f"--compile-commands-dir={database}"], Path.cwd()) for program in programs)
-    print("vtidy-clangd adds", overhead(editing(stock, True), editing(ours, True), sources, 1), "on opening a file")
-    print("vtidy-clangd adds", overhead(editing(stock, False), editing(ours, False), sources, 21), "after an edit")
+    for label, opens, at_once, times in (("on opening a file", True, False, 7), ("after an edit", False, False, 21),
+                                         ("to the reparse alone", False, True, 21)):
+        print("vtidy-clangd adds",
+              overhead(editing(stock, opens, at_once), editing(ours, opens, at_once), sources, times), label)
     stock.close()
     ours.close()
 

@@ -34,15 +34,22 @@ class Editor:
             pass
         return message["result"]
 
-    def show(self, path: Path, text: str, opens: bool = False) -> Any:
-        """Opens or changes a buffer, and waits for its diagnostics."""
+    def show(self, path: Path, text: str, opens: bool = False, at_once: bool = True) -> Any:
+        """Opens or changes a buffer, and waits for its diagnostics.
+
+        Editors do not ask for them `at_once`, so clangd first pauses for more typing.
+        """
         self.count += 1
         document = {"uri": path.as_uri(), "version": self.count, "languageId": "cpp", "text": text}
         self.send({"method": "textDocument/didOpen" if opens else "textDocument/didChange", "params": {
-            "textDocument": document, "contentChanges": [{"text": text}], "wantDiagnostics": True}})
+            "textDocument": document, "contentChanges": [{"text": text}],
+            **({"wantDiagnostics": True} if at_once else {})}})
         while (params := self.receive().get("params", {})).get("version") != self.count:
             pass
         return params["diagnostics"]
+
+    def hide(self, path: Path) -> None:
+        self.send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": path.as_uri()}}})
 
     def close(self) -> None:
         self.request("shutdown", None)
