@@ -138,6 +138,12 @@ void Collector::visitFunction(const FunctionDecl *Function) {
     recordDefinition(R, Method);
   if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
     return;
+  // Nothing collects an editor's preamble, and there may be no index yet.
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
+      !R.isForeign(Function))
+    if (const auto *Record = cast<CXXRecordDecl>(Function->getParent());
+        Record->isFromASTFile())
+      R.request(Record);
   // Whether a defaulted function has a body depends on the unit.
   if (!Function->isDefaulted())
     forEachStatement(Function, [&](const Stmt *S) { Uses.find(S, Function); });

@@ -399,6 +399,8 @@ bool StepWalker::finish(Function Result) {
     Result.Name = R.name(Owner);
   Result.Loc = R.locate(Owner->getLocation());
   Result.Instantiation = isInstantiated(Owner);
+  Result.Exposes = Exposes;
+  Result.SelfQualifies = llvm::any_of(Steps, std::mem_fn(&Step::SelfQualified));
   Result.Steps = std::move(Steps);
   R.factsOf(Owner).Functions.push_back(std::move(Result));
   return Exposes;

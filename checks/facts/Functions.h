@@ -156,10 +156,15 @@ struct Function {
   std::string Name;
   Location Loc;
   bool Instantiation = false;
+  /// Whether any step has exposures, or is self-qualified. Few have, and an
+  /// editor cannot afford to read all steps of the program after each edit.
+  bool Exposes = false;
+  bool SelfQualifies = false;
   std::vector<Step> Steps;
 
   bool operator==(const Function &) const = default;
-  VTIDY_FIELDS(Self, Class, What, Name, Loc, Instantiation, Steps)
+  VTIDY_FIELDS(Self, Class, What, Name, Loc, Instantiation, Exposes,
+               SelfQualifies, Steps)
 };
 
 /// The body of a virtual method.

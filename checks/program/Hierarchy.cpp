@@ -39,6 +39,12 @@ Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> Parts) {
 }
 
 void Hierarchy::addFamilies(llvm::ArrayRef<const Class *> Records) {
+  size_t MethodCount = 0;
+  for (const Class *Record : Records)
+    MethodCount += Record->Methods.size();
+  Methods.reserve(MethodCount);
+  Instances.reserve(MethodCount);
+
   llvm::DenseMap<std::pair<Id, uint32_t>, Family *> ByPlace;
   for (const Class *Record : Records) {
     Family *&Home = ByPattern[Record->Pattern];

@@ -5,6 +5,10 @@ namespace vtidy {
 Summaries::Summaries(llvm::ArrayRef<const Facts *> Parts,
                      const Hierarchy &Classes)
     : Classes(Classes) {
+  size_t Count = 0;
+  for (const Facts *Part : Parts)
+    Count += Part->Functions.size();
+  Bodies.reserve(Count);
   for (const Facts *Part : Parts)
     for (const Function &Each : Part->Functions)
       addVariant(Bodies[Each.Self], Each);

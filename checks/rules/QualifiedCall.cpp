@@ -28,10 +28,11 @@ void checkQualifiedCall(Context &C) {
   std::vector<Finding> Found;
   Families Involved;
   for (const auto &[Self, Variants] : C.P.flow().summaries().bodies())
-    for (const Function *Body : Variants)
+    for (const Function *Body : Variants) {
+      if (!Body->SelfQualifies || Body->What != Function::Kind::Plain)
+        continue;
       for (const Step &Call : Body->Steps) {
-        if (!Call.SelfQualified || Call.InNamesake ||
-            Body->What != Function::Kind::Plain || !C.at(Call.Loc))
+        if (!Call.SelfQualified || Call.InNamesake || !C.at(Call.Loc))
           continue;
         Declared Skipped = H.otherOverrider(Call.Class, Call.Target);
         if (!Skipped)
@@ -49,6 +50,7 @@ void checkQualifiedCall(Context &C) {
         if (Call.Rewrite)
           F.Repair = {{*Call.Rewrite}, "another method would run"};
       }
+    }
   if (Found.empty())
     return;
   std::set<Location> Deliberate = findDeliberate(C.P, Involved);

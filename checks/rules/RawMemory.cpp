@@ -108,15 +108,20 @@ static void checkAllocation(Context &C, const Allocation &Block) {
   C.report(std::move(F));
 }
 
+static void checkFunction(Context &C, const Function &In) {
+  for (const Step &At : In.Steps)
+    for (const Exposure &Object : At.Exposures)
+      for (const Location &Shown : C.P.files().isProject(At.Loc.File)
+                                       ? std::vector{At.Loc}
+                                       : findInstantiations(C.P, In.Self))
+        checkExposure(C, In, At, Object, Shown);
+}
+
 void checkRawMemory(Context &C) {
   for (const auto &[Self, Variants] : C.P.flow().summaries().bodies())
     for (const Function *In : Variants)
-      for (const Step &At : In->Steps)
-        for (const Exposure &Object : At.Exposures)
-          for (const Location &Shown : C.P.files().isProject(At.Loc.File)
-                                           ? std::vector{At.Loc}
-                                           : findInstantiations(C.P, In->Self))
-            checkExposure(C, *In, At, Object, Shown);
+      if (In->Exposes)
+        checkFunction(C, *In);
   for (const Facts *Part : C.P.parts())
     for (const Allocation &Block : Part->Allocations)
       checkAllocation(C, Block);

@@ -87,12 +87,22 @@ void RuleCheck::storeOptions(ClangTidyOptions::OptionMap &Stored) {
       Stored[Each.Key] = StringRef(Each.Default);
 }
 
+/// `SourceManager::getOrCreateFileID` would read in all that a preamble holds.
+static FileID enter(SourceManager &SM, FileEntryRef File) {
+  for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I)
+    if (const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+        Entry.isFile() && Entry.getFile().getContentCache().OrigEntry == File)
+      return SM.getFileID(
+          SourceLocation::getFromRawEncoding(Entry.getOffset()));
+  return SM.createFileID(File, {}, SrcMgr::C_User);
+}
+
 static SourceLocation locate(SourceManager &SM, StringRef Path,
                              const Location &Loc) {
   OptionalFileEntryRef File = SM.getFileManager().getOptionalFileRef(Path);
   if (!File)
     return {};
-  FileID FID = SM.getOrCreateFileID(*File, SrcMgr::C_User);
+  FileID FID = enter(SM, *File);
   // A file that changed since it was indexed may have become shorter.
   return SM.getComposedLoc(
       FID, std::min<size_t>(Loc.Offset, SM.getBufferData(FID).size()));

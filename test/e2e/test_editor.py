@@ -60,6 +60,14 @@ class Clangd(TestCase):
         self.assertEqual(lines[5], "  int id() { return 1; }")
         self.assertNotIn("never-overridden", self.show("a.cpp", "\n".join(lines)))
 
+    def test_a_note_lies_in_a_header_of_the_preamble(self):
+        code = '#include "shape.h"\nShape::Shape() { area(); }\n'
+        self.project.create({"a.cpp": code, "shape.h": "struct Shape {\n  Shape();\n  virtual int area() = 0;\n};\n"})
+        self.start()
+        [note] = self.show("a.cpp", code, opens=True)["call-in-ctor"]["relatedInformation"]
+        self.assertEqual(note["location"]["uri"], (self.project.root / "shape.h").as_uri())
+        self.assertEqual(note["location"]["range"]["start"], {"line": 2, "character": 14})
+
     def test_dead_virtual(self):
         code = SHAPE + "int main() { Shape s; return s.area(); }\n"
         self.project.create({"a.cpp": code, ".clang-tidy": "Checks: '-*,vtidy-dead-virtual'\n"})
