@@ -4,9 +4,10 @@
 
 namespace vtidy {
 
-bool Program::knowsLinking() const {
-  return llvm::any_of(Parts, std::mem_fn(&Facts::isForLinking));
-}
+Program::Program(std::vector<const Facts *> All, Scope Given)
+    : Parts(std::move(All)), Limits(std::move(Given)), Known(Parts, Limits),
+      Classes(Parts), Open(Parts, Limits, Known, Classes),
+      Linking(llvm::any_of(Parts, std::mem_fn(&Facts::isForLinking))) {}
 
 llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
   if (Layouts.empty())

@@ -14,9 +14,7 @@ class Program {
 public:
   /// The facts must outlive the program. Their order does not matter, and
   /// neither do repeats.
-  Program(std::vector<const Facts *> All, Scope Given)
-      : Parts(std::move(All)), Limits(std::move(Given)), Known(Parts, Limits),
-        Classes(Parts), Open(Parts, Limits, Known, Classes) {}
+  Program(std::vector<const Facts *> All, Scope Given);
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
@@ -29,7 +27,7 @@ public:
   Flow &flow() { return Calls ? *Calls : Calls.emplace(Parts, Classes); }
 
   /// Whether the facts were collected at Detail::Linking.
-  bool knowsLinking() const;
+  bool knowsLinking() const { return Linking; }
   /// The variants of a class's layout.
   llvm::ArrayRef<const Layout *> layoutsOf(Id Class);
   /// By default all parts are linked together.
@@ -48,6 +46,7 @@ private:
   Files Known;
   Hierarchy Classes;
   Openness Open;
+  bool Linking;
   std::optional<Usage> Uses;
   std::optional<Flow> Calls;
   std::optional<Liveness> Live;
