@@ -1,5 +1,10 @@
 """Large shapes must work, and those past a limit must be refused."""
-from harness import TestCase
+import sys
+
+from harness import TOP, VTIDY, TestCase
+
+sys.path.append(str(TOP / "test/benchmark"))
+from benchmark import measure  # noqa: E402
 
 
 def chain(length):
@@ -42,3 +47,14 @@ class Limits(TestCase):
         with open(self.project.root / "huge.cpp", "wb") as huge:
             huge.truncate(300 << 20)
         self.assertIn("huge.cpp", self.project.vtidy("check", "--strict", status=2).stderr)
+
+    def test_memory_for_many_findings_does_not_depend_on_the_format(self):
+        methods = "".join(f"virtual void m{i}();\n" for i in range(10))
+        headers = {f"{i}.h": f"struct C{i} {{\n{methods}virtual void quiet(); // NOLINT\n}};\n" for i in range(1000)}
+        self.project.create({**headers, "a.cpp": "".join(f'#include "{name}"\n' for name in headers)})
+        self.project.vtidy("index")
+        text = self.project.vtidy("check", status=1).stdout
+        self.assertEqual((text.count("| virtual void m"), text.count("quiet")), (10_000, 0))
+        peaks = {form: measure([VTIDY, "check", f"--format={form}", "--directory", self.project.root]).mebibytes
+                 for form in ("github", "text", "json", "sarif")}
+        self.assertLess(max(peaks.values()), 1.3 * min(peaks.values()), peaks)

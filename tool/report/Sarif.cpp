@@ -102,8 +102,8 @@ static Object resultOf(Sources &Texts, const Finding &F,
   return Result;
 }
 
-void printSarif(const Session &S, Review &R, llvm::raw_ostream &Out) {
-  Array Rules, Results, Unparsed;
+static Object toolOf() {
+  Array Rules;
   for (const Rule &Each : rules())
     Rules.push_back(Object{
         {"id", Each.Name},
@@ -111,34 +111,49 @@ void printSarif(const Session &S, Review &R, llvm::raw_ostream &Out) {
         {"fullDescription", messageOf(("Finds " + Each.Summary + ".").str())},
         {"help", Object{{"text", pageOf(Each)}, {"markdown", pageOf(Each)}}},
         {"defaultConfiguration", Object{{"enabled", Each.OnByDefault}}}});
-  std::map<Id, size_t> Seen;
-  for (const Finding &F : R.Findings)
-    Results.push_back(resultOf(*R.Texts, F, Seen));
+  return Object{{"driver", Object{{"name", "vtidy"},
+                                  {"semanticVersion", release()},
+                                  {"version", release()},
+                                  {"rules", std::move(Rules)}}}};
+}
+
+static Object invocationOf(const Session &S) {
+  Array Unparsed;
   for (const Unit *Each : S.unparsed())
     Unparsed.push_back(Object{
         {"level", "warning"},
         {"message",
          messageOf("could not parse " + Each->File + ": " + Each->Failure)}});
+  return Object{{"executionSuccessful", !S.failed()},
+                {"toolExecutionNotifications", std::move(Unparsed)}};
+}
 
-  Object Run{{"tool", Object{{"driver", Object{{"name", "vtidy"},
-                                               {"semanticVersion", release()},
-                                               {"version", release()},
-                                               {"rules", std::move(Rules)}}}}},
-             {"columnKind", "unicodeCodePoints"},
-             {"originalUriBaseIds",
-              Object{{"%SRCROOT%", Object{{"uri", uriOf(S.Tree.Root + "/")}}}}},
-             {"invocations", Array{Object{{"executionSuccessful", !S.failed()},
-                                          {"toolExecutionNotifications",
-                                           std::move(Unparsed)}}}},
-             {"results", std::move(Results)}};
-  Out << llvm::formatv(
-      "{0:2}\n",
-      llvm::json::Value(
-          Object{{"$schema",
-                  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-                  "schemas/sarif-schema-2.1.0.json"},
-                 {"version", "2.1.0"},
-                 {"runs", Array{std::move(Run)}}}));
+static void printRun(const Session &S, Review &R, llvm::json::OStream &Json) {
+  Json.attribute("tool", toolOf());
+  Json.attribute("columnKind", "unicodeCodePoints");
+  Json.attribute(
+      "originalUriBaseIds",
+      Object{{"%SRCROOT%", Object{{"uri", uriOf(S.Tree.Root + "/")}}}});
+  Json.attribute("invocations", Array{invocationOf(S)});
+  // One at a time: as a tree, a result takes about 100 KiB.
+  Json.attributeArray("results", [&] {
+    std::map<Id, size_t> Seen;
+    for (const Finding &F : R.Findings)
+      Json.value(resultOf(*R.Texts, F, Seen));
+  });
+}
+
+void printSarif(const Session &S, Review &R, llvm::raw_ostream &Out) {
+  llvm::json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("$schema",
+                   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                   "schemas/sarif-schema-2.1.0.json");
+    Json.attribute("version", "2.1.0");
+    Json.attributeArray("runs",
+                        [&] { Json.object([&] { printRun(S, R, Json); }); });
+  });
+  Out << "\n";
 }
 
 } // namespace vtidy

@@ -123,6 +123,16 @@ bool Corpus::readsAny(const Unit &U, const llvm::DenseSet<Id> &Wanted) const {
   });
 }
 
+llvm::DenseSet<Id> Corpus::filesOf(llvm::ArrayRef<Unit> Units) const {
+  llvm::DenseSet<Id> Found;
+  for (const Unit &Each : Units) {
+    Found.insert(idOf(Each.File));
+    for (uint32_t Position : Each.Parts)
+      Found.insert(Parts[Position].Home);
+  }
+  return Found;
+}
+
 llvm::Expected<std::vector<const Facts *>>
 Corpus::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
   llvm::BitVector Used(Parts.size());

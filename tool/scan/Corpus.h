@@ -41,6 +41,8 @@ public:
   /// The first input of the state that has changed on disk by now, or null.
   const Input *findChange(const Snapshot &State);
   bool readsAny(const Unit &U, const llvm::DenseSet<Id> &Wanted) const;
+  /// The units' main files, and the files that they gave facts about.
+  llvm::DenseSet<Id> filesOf(llvm::ArrayRef<Unit> Units) const;
 
   /// Each part of the units once. Those above `Level` are left out.
   llvm::Expected<std::vector<const Facts *>> factsOf(llvm::ArrayRef<Unit> Units,

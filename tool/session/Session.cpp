@@ -67,7 +67,7 @@ Session::open(const Options &Given, llvm::ArrayRef<std::string> Paths,
       return llvm::createStringError("'" + Path +
                                      "' lies outside the project, '" +
                                      Tree.Root + "'; see --project-root");
-    S->Named.push_back(storedPath(realPath(Path), Tree.Root));
+    S->Named.insert(storedPath(realPath(Path), Tree.Root));
   }
   // C has no classes, but it can keep a function alive.
   llvm::copy_if(Tree.Commands, std::back_inserter(S->Commands),
@@ -104,23 +104,22 @@ const Settings &Session::settingsOf(StringRef StoredPath) {
 }
 
 bool Session::isNamed(StringRef StoredPath) const {
-  return llvm::any_of(Named, [&](StringRef Path) {
-    return Path.empty() || isWithin(StoredPath, Path);
-  });
+  for (; !StoredPath.empty(); StoredPath = path::parent_path(StoredPath))
+    if (Named.contains(StoredPath))
+      return true;
+  return Named.contains("");
 }
 
 /// A named file that no unit reads is new, and gets its neighbours' flags.
 /// Sources go first, since they may well include the new headers.
 llvm::Error Session::borrowFlags() {
   for (auto *IsOfKind : {isSourceFile, isHeaderFile}) {
+    llvm::DenseSet<Id> Read = Known.filesOf(State.Units);
     std::vector<Command> Borrowed;
     for (const std::string &Path : Named) {
       std::string File = absolutePath(Path, Tree.Root);
-      if (IsOfKind(Path) && fs::is_regular_file(File) &&
-          llvm::none_of(State.Units, [&, Self = llvm::DenseSet<Id>{idOf(Path)}](
-                                         const Unit &U) {
-            return U.File == Path || Known.readsAny(U, Self);
-          }))
+      if (IsOfKind(Path) && !Read.contains(idOf(Path)) &&
+          fs::is_regular_file(File))
         Borrowed.push_back(borrowCommand(File, Tree.Commands));
     }
     llvm::Expected<std::vector<Unit>> Units = Scan.update(Borrowed);
@@ -250,7 +249,7 @@ bool Session::failed() const {
   for (auto [C, U] : llvm::zip(Commands, State.Units)) {
     AnyParsed |= U.Failure.empty();
     // A guess at the flags may be wrong, as for another platform's file.
-    if (!U.Failure.empty() && !C.Borrowed && llvm::is_contained(Named, U.File))
+    if (!U.Failure.empty() && !C.Borrowed && Named.contains(U.File))
       return true;
   }
   return !AnyParsed || (Given.Strict && !unparsed().empty());

@@ -6,6 +6,7 @@
 #include "rules/Rules.h"
 #include "scan/Scanner.h"
 #include "session/Config.h"
+#include <set>
 
 namespace vtidy {
 
@@ -53,7 +54,7 @@ public:
   /// In step with `State.Units`.
   std::vector<Command> Commands;
   Snapshot State;
-  std::vector<std::string> Named;
+  std::set<std::string, std::less<>> Named;
 
   explicit Session(const Options &Given);
 

@@ -51,6 +51,11 @@ llvm::ErrorOr<StringRef> Sources::text(StringRef Path) {
 }
 
 FullSourceLoc Sources::locate(StringRef Path, const Location &Loc) {
+  // Each takes tens of kilobytes, and findings come in the order of their
+  // files.
+  constexpr size_t MostManagers = 256;
+  if (Managers.size() > MostManagers)
+    Managers.clear();
   auto &Manager = Managers[Path.str()];
   if (!Manager) {
     llvm::ErrorOr<StringRef> Read = text(Path);

@@ -27,7 +27,7 @@ public:
   llvm::ErrorOr<llvm::StringRef> text(llvm::StringRef Path);
   /// Without its line ending; empty if the file cannot be read.
   llvm::StringRef line(llvm::StringRef Path, const Location &Loc);
-  /// The place, in a source manager of the file's own.
+  /// The place, in a source manager of the file's own, until the next call.
   clang::FullSourceLoc locate(llvm::StringRef Path, const Location &Loc);
 
   /// Whether a NOLINT comment of any form covers the finding.
