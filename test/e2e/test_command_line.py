@@ -3,7 +3,7 @@ import os
 import pty
 import subprocess
 
-from harness import CIRCLE, SHAPE, TOP, VTIDY, TestCase
+from harness import CIRCLE, SHAPE, TOP, VTIDY, Project, TestCase
 
 FIVE = {"vtidy-never-overridden", "vtidy-could-be-final", "vtidy-call-in-ctor", "vtidy-raw-memory",
         "vtidy-hidden-member"}
@@ -54,6 +54,16 @@ class CommandLine(TestCase):
         self.project.example()
         files = {f["file"] for f in self.project.report(cwd=self.project.root / "src")["findings"]}
         self.assertEqual(files, {"effects.h", "track.cpp"})
+
+    def test_a_neighbours_database_is_used_only_when_named(self):
+        self.shapes().git()
+        outer = Project(self.project.root.parent)
+        outer.write({"build-other/compile_commands.json": self.project.read("compile_commands.json")})
+        here = Project(outer.root / "unrelated")
+        self.assertIn("is for another project", here.vtidy("fix", status=2).stderr)
+        self.assertEqual(self.project.read("shape.h"), SHAPE)
+        self.assertEqual(here.names("-p", "../build-other"), ["Shape::id"])
+        self.assertEqual(outer.names(), ["Shape::id"])
 
     def test_flags_need_no_database(self):
         self.project.write({"shape.h": SHAPE, "a.cpp": CIRCLE})

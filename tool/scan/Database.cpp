@@ -16,7 +16,7 @@ namespace tooling = clang::tooling;
 
 constexpr StringRef DatabaseName = "compile_commands.json";
 
-static llvm::Error withAdvice(const llvm::Twine &Problem) {
+llvm::Error withAdvice(const llvm::Twine &Problem) {
   return llvm::createStringError(
       Problem + "\nTo make a compile database:\n"
                 "  CMake   cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON\n"

@@ -8,6 +8,9 @@
 
 namespace vtidy {
 
+/// An error that goes on to say how to make or name a database.
+llvm::Error withAdvice(const llvm::Twine &Problem);
+
 /// The real path of the database that `Given`, a file or folder, stands for.
 /// With "" it looks in `.`, `build*/`, `out/` and their parents.
 llvm::Expected<std::string> findDatabase(llvm::StringRef Given);

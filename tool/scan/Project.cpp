@@ -116,6 +116,16 @@ readCommands(const ProjectRequest &Request, Project &P) {
   return Commands;
 }
 
+/// The search through parents can end in the build folder of a neighbour.
+static llvm::Error checkIsOurs(StringRef Database, StringRef Root) {
+  std::string Here = realPath(".");
+  for (StringRef Folder : {Root, path::parent_path(Database)})
+    if (isWithin(Here, Folder) || isWithin(Folder, Here))
+      return llvm::Error::success();
+  return withAdvice("the nearest compile database, '" + Database +
+                    "', is for another project, '" + Root + "'");
+}
+
 llvm::Expected<Project> openProject(const ProjectRequest &Request) {
   // A compiler's name may start with a target.
   llvm::InitializeAllTargetInfos();
@@ -153,6 +163,9 @@ llvm::Expected<Project> openProject(const ProjectRequest &Request) {
   if (!fs::is_directory(P.Root))
     return llvm::createStringError("the project root '" + P.Root +
                                    "' is not a folder");
+  if (!Request.Flags && Request.Builds.empty() && Request.Root.empty())
+    if (llvm::Error Fault = checkIsOurs(P.Databases.front(), P.Root))
+      return Fault;
   for (std::string &Database : P.Databases)
     Database = storedPath(Database, P.Root);
   P.Layout = describeBuild(P, Sources);
