@@ -1,11 +1,8 @@
 """vtidy-clangd, over LSP."""
-import sys
 import time
 
-from harness import BUILD, CIRCLE, FIXED, OVERRIDE, SHAPE, TOP, TestCase
-
-sys.path.append(str(TOP / "test/benchmark"))
-from lsp import Editor  # noqa: E402
+from harness import BUILD, CIRCLE, FIXED, OVERRIDE, SHAPE, TestCase
+from lsp import Editor
 
 FAULTS = """extern "C" void *memset(void *, int, decltype(sizeof 0));
 struct Base {

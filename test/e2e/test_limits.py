@@ -1,10 +1,6 @@
 """Large shapes must work, and those past a limit must be refused."""
-import sys
-
-from harness import TOP, VTIDY, TestCase
-
-sys.path.append(str(TOP / "test/benchmark"))
-from benchmark import measure  # noqa: E402
+from benchmark import measure
+from harness import VTIDY, TestCase
 
 
 def chain(length):

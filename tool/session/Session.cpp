@@ -113,6 +113,8 @@ bool Session::isNamed(StringRef StoredPath) const {
 /// A named file that no unit reads is new, and gets its neighbours' flags.
 /// Sources go first, since they may well include the new headers.
 llvm::Error Session::borrowFlags() {
+  if (Named.empty())
+    return llvm::Error::success();
   for (auto *IsOfKind : {isSourceFile, isHeaderFile}) {
     llvm::DenseSet<Id> Read = Known.filesOf(State.Units);
     std::vector<Command> Borrowed;
