@@ -18,7 +18,8 @@ target_compile_definitions(vtidyToolParts INTERFACE
 target_link_libraries(vtidyToolParts INTERFACE vtidyCollect vtidyRules)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp scan/*.cpp scan/preamble/*.cpp session/*.cpp fix/*.cpp report/*.cpp)
+  *.cpp build/*.cpp change/*.cpp config/*.cpp report/*.cpp scan/*.cpp
+  scan/preamble/*.cpp session/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/Main.cpp$")
 add_library(vtidyTool STATIC ${sources})
 target_link_libraries(vtidyTool PUBLIC

@@ -16,8 +16,8 @@ llvm::Expected<Status> runCheck(const Options &Given) {
   if (!Opened)
     return Opened.takeError();
   Session &S = **Opened;
-  Drafts None;
-  llvm::Expected<Review> R = review(S, S.State, None);
+  EditedTexts None;
+  llvm::Expected<Selection> R = selectFindings(S, S.State, None);
   if (!R)
     return R.takeError();
 
@@ -28,7 +28,7 @@ llvm::Expected<Status> runCheck(const Options &Given) {
           << Given.WriteBaseline << "\n";
     return Status::Clean;
   }
-  llvm::Expected<Tally> Counts = tally(S, *R, S.State, None);
+  llvm::Expected<Totals> Counts = totalsOf(S, *R, S.State, None);
   if (!Counts)
     return Counts.takeError();
   printFindings(S, *R, *Counts, llvm::outs());

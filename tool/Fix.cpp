@@ -1,6 +1,6 @@
 // vtidy fix
 
-#include "fix/Fixer.h"
+#include "change/Fixer.h"
 #include "report/Report.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
@@ -47,9 +47,9 @@ llvm::Expected<Status> runFix(const Options &Given) {
   if (S.failed())
     return llvm::createStringError("a unit did not parse; no file was written");
   Fixer Rounds(S);
-  llvm::Expected<Review> Left = Rounds.run();
-  llvm::Expected<Tally> Counts =
-      Left ? tally(S, *Left, Rounds.State, Rounds.Edited) : Left.takeError();
+  llvm::Expected<Selection> Left = Rounds.run();
+  llvm::Expected<Totals> Counts =
+      Left ? totalsOf(S, *Left, Rounds.State, Rounds.Edited) : Left.takeError();
   if (!Counts)
     return Counts.takeError();
 

@@ -9,7 +9,7 @@ using llvm::createStringError;
 using llvm::formatv;
 
 /// The same in every checkout of one build configuration.
-static Id rosterOf(const Session &S) {
+static Id unitsKeyOf(const Session &S) {
   Id Sum = Id(S.Scan.How.Level);
   for (const Command &C : S.Commands)
     Sum = combine(Sum, C.key(S.Tree.Root));
@@ -17,7 +17,7 @@ static Id rosterOf(const Session &S) {
 }
 
 static llvm::Expected<Status> writeShard(Session &S) {
-  Index Head{.Roster = rosterOf(S), .Level = S.Scan.How.Level};
+  Index Head{.UnitsKey = unitsKeyOf(S), .Level = S.Scan.How.Level};
   auto [Shard, Shards] = llvm::StringRef(S.Given.Shard).split('/');
   if (Shard.getAsInteger(10, Head.Shard) ||
       Shards.getAsInteger(10, Head.Shards) || Head.Shard < 1 ||
@@ -55,7 +55,7 @@ static llvm::Error loadShards(Session &S) {
     if (Head->Shards == 0 || (Shards != 0 && Head->Shards != Shards))
       return createStringError("'" + Path +
                                "' is not a shard of the same split");
-    if (Head->Roster != rosterOf(S))
+    if (Head->UnitsKey != unitsKeyOf(S))
       return createStringError(
           "'" + Path + "' was made from other compile commands or checks");
     Shards = Head->Shards;

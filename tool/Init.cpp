@@ -1,9 +1,9 @@
 // vtidy init
 
+#include "config/ConfigEdits.h"
 #include "facts/Paths.h"
 #include "report/Report.h"
 #include "rules/Context.h"
-#include "session/ConfigEdits.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,8 +1,8 @@
 // vtidy interfaces: across a shared-library boundary, the order of a vtable's
 // slots is the contract.
 
+#include "config/Records.h"
 #include "rules/Context.h"
-#include "session/Records.h"
 #include "session/Session.h"
 
 namespace vtidy {
@@ -20,13 +20,13 @@ constexpr RecordFormat SnapshotFormat{"interface snapshot", 1, "interfaces"};
 /// Templates are left out: their instantiations come and go with their users.
 static Interfaces interfacesOf(Program &P, bool OnlyOpen) {
   Interfaces Found;
-  for (const Family &Home : P.hierarchy().families()) {
-    const Class &Written = Home.written();
-    auto Layouts = P.layoutsOf(Home.Self);
+  for (const SourceClass &Owner : P.hierarchy().sourceClasses()) {
+    const Class &Written = Owner.written();
+    auto Layouts = P.layoutsOf(Owner.Self);
     if (Layouts.empty() || !Written.Polymorphic ||
-        P.openness().isConfined(Home) ||
+        P.openness().isConfined(Owner) ||
         !P.files().isProject(Written.Loc.File) ||
-        (OnlyOpen && !P.openness().ofMethods(Home)))
+        (OnlyOpen && !P.openness().ofMethods(Owner)))
       continue;
     std::vector<Table> Tables;
     for (const Slot &Each : Layouts.front()->Slots) {

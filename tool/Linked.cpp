@@ -1,8 +1,8 @@
 // vtidy linked
 
+#include "config/Records.h"
 #include "rules/Context.h"
 #include "session/Link.h"
-#include "session/Records.h"
 #include "session/Sources.h"
 
 namespace vtidy {
@@ -23,11 +23,11 @@ struct Listing {
   std::string fileOf(const Symbol &S) const {
     return Texts.shown(P.files().path(S.Loc.File));
   }
-  uint64_t bytesOf(const Burden &B) const;
-  std::vector<Burden> rank(std::vector<Burden> Burdens) const;
+  uint64_t bytesOf(const KeptMethod &B) const;
+  std::vector<KeptMethod> rank(std::vector<KeptMethod> Burdens) const;
   Object describe(const Symbol &S) const;
-  Array describe(llvm::ArrayRef<Burden> Burdens) const;
-  void print(llvm::ArrayRef<Burden> Burdens, StringRef Heading) const;
+  Array describe(llvm::ArrayRef<KeptMethod> Burdens) const;
+  void print(llvm::ArrayRef<KeptMethod> Burdens, StringRef Heading) const;
 
   void printText() const;
   void printJson() const;
@@ -36,7 +36,7 @@ struct Listing {
 
 } // namespace
 
-uint64_t Listing::bytesOf(const Burden &B) const {
+uint64_t Listing::bytesOf(const KeptMethod &B) const {
   if (!Sizes)
     return 0;
   uint64_t Bytes = Sizes->of(*B.Method);
@@ -46,17 +46,18 @@ uint64_t Listing::bytesOf(const Burden &B) const {
 }
 
 /// By bytes where they are known, and else as given.
-std::vector<Burden> Listing::rank(std::vector<Burden> Burdens) const {
-  std::multimap<uint64_t, Burden, std::greater<>> BySize;
-  for (const Burden &Each : std::exchange(Burdens, {}))
+std::vector<KeptMethod> Listing::rank(std::vector<KeptMethod> Burdens) const {
+  std::multimap<uint64_t, KeptMethod, std::greater<>> BySize;
+  for (const KeptMethod &Each : std::exchange(Burdens, {}))
     BySize.emplace(bytesOf(Each), Each);
   llvm::append_range(Burdens, llvm::make_second_range(BySize));
   return Burdens;
 }
 
-void Listing::print(llvm::ArrayRef<Burden> Burdens, StringRef Heading) const {
+void Listing::print(llvm::ArrayRef<KeptMethod> Burdens,
+                    StringRef Heading) const {
   outs() << "\n" << Heading << (Burdens.empty() ? ": none\n" : ":\n");
-  for (const Burden &Each : Burdens) {
+  for (const KeptMethod &Each : Burdens) {
     outs() << formatv("  {0}  {1}:{2}  ({3}{4})\n", Each.Method->Name,
                       fileOf(*Each.Method), Each.Method->Loc.Line,
                       count(Each.Dragged.size() + 1, "function"),
@@ -68,13 +69,13 @@ void Listing::print(llvm::ArrayRef<Burden> Burdens, StringRef Heading) const {
 
 void Listing::printText() const {
   Liveness &Live = P.liveness();
-  std::vector<const Symbol *> All = Live.functionsIn(P.parts());
+  std::vector<const Symbol *> All = Live.functionsIn(P.factSets());
   outs() << "The linker keeps "
          << llvm::count_if(All, [&](auto *S) { return Live.isKept(*S); })
          << " of " << count(All.size(), "function") << ".\n";
-  print(rank(Live.deadwood()),
+  print(rank(Live.deadVirtuals()),
         "Kept only by a vtable, each with what it alone drags in");
-  std::vector<Burden> Stowaways = rank(Live.stowaways());
+  std::vector<KeptMethod> Stowaways = rank(Live.keptNonVirtuals());
   print(
       Stowaways,
       "Kept only for not being virtual, in a class that is never constructed");
@@ -92,9 +93,9 @@ Object Listing::describe(const Symbol &S) const {
   return Entry;
 }
 
-Array Listing::describe(llvm::ArrayRef<Burden> Burdens) const {
+Array Listing::describe(llvm::ArrayRef<KeptMethod> Burdens) const {
   Array List;
-  for (const Burden &Each : Burdens) {
+  for (const KeptMethod &Each : Burdens) {
     Object Entry = describe(*Each.Method);
     Array Names;
     for (const Symbol *Dragged : Each.Dragged)
@@ -110,7 +111,7 @@ Array Listing::describe(llvm::ArrayRef<Burden> Burdens) const {
 void Listing::printJson() const {
   Liveness &Live = P.liveness();
   Array Functions;
-  for (const Symbol *S : Live.functionsIn(P.parts())) {
+  for (const Symbol *S : Live.functionsIn(P.factSets())) {
     Object Entry = describe(*S);
     Entry["linked"] = Live.isKept(*S);
     Entry["virtual"] = S->Virtual;
@@ -120,11 +121,11 @@ void Listing::printJson() const {
     Functions.push_back(std::move(Entry));
   }
   outs() << formatv(
-      "{0:2}\n", llvm::json::Value(
-                     Object{{"version", 1},
-                            {"functions", std::move(Functions)},
-                            {"deadwood", describe(rank(Live.deadwood()))},
-                            {"notVirtual", describe(rank(Live.stowaways()))}}));
+      "{0:2}\n", llvm::json::Value(Object{
+                     {"version", 1},
+                     {"functions", std::move(Functions)},
+                     {"deadVirtuals", describe(rank(Live.deadVirtuals()))},
+                     {"notVirtual", describe(rank(Live.keptNonVirtuals()))}}));
 }
 
 static std::string labelOf(const Symbol &S) {
@@ -138,7 +139,7 @@ static std::string labelOf(const Symbol &S) {
 llvm::Expected<Status> Listing::printWhy(StringRef Wanted, bool AsJson) const {
   std::vector<StringRef> Names;
   Array Answers;
-  for (const Symbol *S : P.liveness().functionsIn(P.parts())) {
+  for (const Symbol *S : P.liveness().functionsIn(P.factSets())) {
     Names.push_back(StringRef(S->Name).rsplit('(').first);
     if (llvm::none_of(
             std::array{Names.back(), StringRef(S->Name)}, [&](StringRef Name) {
@@ -200,14 +201,14 @@ llvm::Expected<Status> runLinked(const Options &Given) {
       return Linked.takeError();
     (*P)->link(*Linked);
   } else if (auto Mains = llvm::count_if(
-                 (*P)->liveness().functionsIn((*P)->parts()),
+                 (*P)->liveness().functionsIn((*P)->factSets()),
                  [](auto *F) { return F->What == Symbol::Kind::Main; });
              Mains > 1) {
     say() << "all " << Mains
           << " main functions count as roots; --entry picks one\n";
   }
 
-  Drafts None;
+  EditedTexts None;
   Sources Texts(S.Tree.Root, None);
   Listing List{**P, Texts, std::move(Sizes)};
   if (!Given.Why.empty())

@@ -24,14 +24,14 @@ SubCommand Interfaces("interfaces",
                       "Record or compare the vtables of open classes");
 SubCommand Init("init", "Set a project up for editors and hooks");
 
-SubCommandGroup Judging{&Check, &FixCommand};
+SubCommandGroup Checking{&Check, &FixCommand};
 SubCommandGroup Scanning{&Check,  &FixCommand, &IndexCommand, &Show,
                          &Linked, &Interfaces, &Init};
 
 OptionCategory Own("vtidy options");
 
 list<std::string> Paths(Positional, desc("[PATH...] [-- COMPILER FLAGS]"),
-                        sub(Judging), sub(IndexCommand), sub(Linked),
+                        sub(Checking), sub(IndexCommand), sub(Linked),
                         sub(Interfaces), cat(Own));
 list<std::string> CheckName(Positional, desc("[CHECK]"), sub(Explain),
                             cat(Own));
@@ -92,14 +92,14 @@ opt<Format> ShowFormat =
     formats(Show, clEnumValN(Format::Dot, "dot", "for Graphviz"));
 
 opt<Severity> MinSeverity(
-    "min-severity", init(Severity::Remark), sub(Judging), cat(Own),
+    "min-severity", init(Severity::Remark), sub(Checking), cat(Own),
     desc("Leave out milder findings"),
     values(clEnumValN(Severity::Remark, "remark", "clean-ups (default)"),
            clEnumValN(Severity::Warning, "warning", "likely mistakes"),
            clEnumValN(Severity::Error, "error", "undefined behaviour")));
-opt<bool> Related("related", sub(Judging), cat(Own),
+opt<bool> Related("related", sub(Checking), cat(Own),
                   desc("Also show findings that have a note in a PATH"));
-opt<std::string> Baseline("baseline", value_desc("FILE"), sub(Judging),
+opt<std::string> Baseline("baseline", value_desc("FILE"), sub(Checking),
                           cat(Own),
                           desc("Leave out the findings that FILE lists"));
 opt<std::string> WriteBaseline("write-baseline", value_desc("FILE"), sub(Check),
@@ -107,7 +107,7 @@ opt<std::string> WriteBaseline("write-baseline", value_desc("FILE"), sub(Check),
 
 opt<bool> Diff("diff", sub(FixCommand), cat(Own),
                desc("Print a patch, and change no file"));
-opt<bool> UnsafeFixes("unsafe-fixes", sub(Judging), cat(Own),
+opt<bool> UnsafeFixes("unsafe-fixes", sub(Checking), cat(Own),
                       desc("Include the fixes that need a review"));
 opt<bool> NoVerify("no-verify", sub(FixCommand), cat(Own),
                    desc("Do not parse the result before writing it"));

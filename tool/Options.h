@@ -3,8 +3,8 @@
 #ifndef VTIDY_OPTIONS_H
 #define VTIDY_OPTIONS_H
 
+#include "build/Project.h"
 #include "rules/Finding.h"
-#include "scan/Project.h"
 
 namespace vtidy {
 

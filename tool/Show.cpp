@@ -1,7 +1,7 @@
 // vtidy show
 
+#include "config/Records.h"
 #include "rules/Context.h"
-#include "session/Records.h"
 #include "session/Session.h"
 #include "session/Sources.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,8 +18,8 @@ findClasses(const Hierarchy &H, StringRef Wanted) {
   std::vector<const Class *> Exact, Partial;
   std::vector<StringRef> Names;
   llvm::DenseSet<Id> Seen;
-  for (const Family &Home : H.families())
-    for (const Class *Record : Home.Records) {
+  for (const SourceClass &Owner : H.sourceClasses())
+    for (const Class *Record : Owner.Records) {
       StringRef Name = Record->Name;
       if (!Seen.insert(Record->Self).second)
         continue;
@@ -35,17 +35,19 @@ findClasses(const Hierarchy &H, StringRef Wanted) {
   return Exact.empty() ? Partial : Exact;
 }
 
-static bool derivesVirtually(const Family &Child, const Family &Parent) {
+static bool derivesVirtually(const SourceClass &Child,
+                             const SourceClass &Parent) {
   return llvm::any_of(Child.written().Bases, [&](const Base &Each) {
     return Each.Virtual && Each.Pattern == Parent.Self;
   });
 }
 
-static void printRelatives(const Family &Home, bool Upwards, unsigned Depth,
-                           llvm::DenseSet<const Family *> &Seen) {
-  for (const Family *Next : Upwards ? Home.Bases : Home.Subclasses) {
-    bool Virtual =
-        Upwards ? derivesVirtually(Home, *Next) : derivesVirtually(*Next, Home);
+static void printRelatives(const SourceClass &Owner, bool Upwards,
+                           unsigned Depth,
+                           llvm::DenseSet<const SourceClass *> &Seen) {
+  for (const SourceClass *Next : Upwards ? Owner.Bases : Owner.Subclasses) {
+    bool Virtual = Upwards ? derivesVirtually(Owner, *Next)
+                           : derivesVirtually(*Next, Owner);
     outs().indent(2 * Depth)
         << Next->written().Name << (Virtual ? " (virtual)\n" : "\n");
     if (Seen.insert(Next).second)
@@ -53,28 +55,29 @@ static void printRelatives(const Family &Home, bool Upwards, unsigned Depth,
   }
 }
 
-static void printOpenness(Program &P, const Family &Home) {
+static void printOpenness(Program &P, const SourceClass &Owner) {
   Openness &Open = P.openness();
-  if (Doubt Why = Open.ofClass(Home))
+  if (OpenReason Why = Open.ofClass(Owner))
     outs() << "open: " << Why.explain() << "\n";
-  else if (Home.written().Final)
+  else if (Owner.written().Final)
     outs() << "closed: it is final\n";
-  else if (Open.isConfined(Home))
+  else if (Open.isConfined(Owner))
     outs() << "closed: it is defined in a source file or function\n";
   else
     outs() << "closed: it is in a project header, and "
            << (P.scope().ClosedWorld ? "the world is closed\n"
                                      : "not public\n");
-  if (!Open.ofClass(Home))
-    if (Doubt Why = Open.aboutSubclasses(Home))
+  if (!Open.ofClass(Owner))
+    if (OpenReason Why = Open.aboutSubclasses(Owner))
       outs() << "may have more subclasses: " << Why.explain() << "\n";
 
   outs() << "\nVirtual methods:\n";
-  for (const Method &M : Home.written().Methods) {
+  for (const Method &M : Owner.written().Methods) {
     std::set<StringRef> Overriders;
-    for (const Declared &Each : P.hierarchy().overridersOf(M.Pattern))
-      Overriders.insert(P.hierarchy().familyOf(Each.In->Self)->written().Name);
-    Doubt Why = Open.aboutOverrides({&Home.written(), &M});
+    for (const MethodRef &Each : P.hierarchy().overridersOf(M.Pattern))
+      Overriders.insert(
+          P.hierarchy().sourceClassOf(Each.In->Self)->written().Name);
+    OpenReason Why = Open.aboutOverrides({&Owner.written(), &M});
     outs() << formatv("  {0,-24} ", M.Name);
     if (!Overriders.empty())
       outs() << "overridden in " << llvm::join(Overriders, ", ") << "\n";
@@ -132,23 +135,23 @@ static void printSlots(const Layout &Object) {
 }
 
 static void printClass(Program &P, const Sources &Texts, const Class &Record) {
-  const Family &Home = *P.hierarchy().familyOf(Record.Self);
+  const SourceClass &Owner = *P.hierarchy().sourceClassOf(Record.Self);
   outs() << formatv("{0}  {1}:{2}\n", Record.Name,
                     Texts.shown(P.files().path(Record.Loc.File)),
                     Record.Loc.Line);
-  printOpenness(P, Home);
+  printOpenness(P, Owner);
   for (bool Upwards : {true, false}) {
     outs() << (Upwards ? "\nBases:" : "\nSubclasses:")
-           << ((Upwards ? Home.Bases : Home.Subclasses).empty()
+           << ((Upwards ? Owner.Bases : Owner.Subclasses).empty()
                    ? " none with a vtable\n"
                    : "\n");
-    llvm::DenseSet<const Family *> Seen;
-    printRelatives(Home, Upwards, 1, Seen);
+    llvm::DenseSet<const SourceClass *> Seen;
+    printRelatives(Owner, Upwards, 1, Seen);
   }
   if (Record.Dependent)
     outs() << "\nOnly an instantiation has a layout:\n";
   std::set<StringRef> Instances;
-  for (const Class *Each : Home.Records)
+  for (const Class *Each : Owner.Records)
     if (Record.Dependent && !Each->Dependent &&
         Instances.insert(Each->Name).second)
       outs() << "  " << Each->Name << "\n";
@@ -160,19 +163,19 @@ static void printClass(Program &P, const Sources &Texts, const Class &Record) {
 
 static void printGraph(const Hierarchy &H,
                        llvm::ArrayRef<const Class *> Records) {
-  Families Shown, Chosen;
+  ClassSet Shown, Chosen;
   for (const Class *Record : Records) {
-    const Family &Home = *H.familyOf(Record->Self);
-    Chosen.insert(&Home);
-    Shown.set_union(ancestorsOf(Home));
-    Shown.set_union(descendantsOf(Home));
+    const SourceClass &Owner = *H.sourceClassOf(Record->Self);
+    Chosen.insert(&Owner);
+    Shown.set_union(ancestorsOf(Owner));
+    Shown.set_union(descendantsOf(Owner));
   }
   // Two classes can have one name, in unnamed namespaces.
-  llvm::DenseMap<const Family *, std::string> Nodes;
+  llvm::DenseMap<const SourceClass *, std::string> Nodes;
   llvm::StringMap<unsigned> Uses;
   outs() << "digraph hierarchy {\n  rankdir=BT;\n  node [shape=box];\n"
             "  edge [arrowhead=empty];\n";
-  for (const Family *Each : Shown) {
+  for (const SourceClass *Each : Shown) {
     std::string Name = asUnicode(Each->written().Name);
     unsigned Number = ++Uses[Name];
     Nodes[Each] = formatv(
@@ -182,8 +185,8 @@ static void printGraph(const Hierarchy &H,
     outs() << "  " << Nodes[Each]
            << (Chosen.contains(Each) ? " [style=bold];\n" : ";\n");
   }
-  for (const Family *Child : Shown)
-    for (const Family *Parent : Child->Bases)
+  for (const SourceClass *Child : Shown)
+    for (const SourceClass *Parent : Child->Bases)
       if (Shown.contains(Parent))
         outs() << "  " << Nodes[Child] << " -> " << Nodes[Parent]
                << (derivesVirtually(*Child, *Parent) ? " [style=dashed];\n"
@@ -202,7 +205,7 @@ llvm::Expected<Status> runShow(const Options &Given) {
                    : P.takeError();
   if (!Records)
     return Records.takeError();
-  Drafts None;
+  EditedTexts None;
   Sources Texts((*S)->Tree.Root, None);
   if (Given.Output == Format::Dot)
     printGraph((*P)->hierarchy(), *Records);

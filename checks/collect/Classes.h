@@ -18,7 +18,7 @@ bool isExported(Recorder &R, const clang::NamedDecl *D);
 void recordClass(Recorder &R, const clang::CXXRecordDecl *Record);
 
 /// Records the names that the class shares with its bases.
-void recordClashes(Recorder &R, const clang::CXXRecordDecl *Record);
+void recordSharedNames(Recorder &R, const clang::CXXRecordDecl *Record);
 
 /// Records where the class's parts lie, and the slots of its vtable.
 void recordLayout(Recorder &R, const clang::CXXRecordDecl *Record);

@@ -123,7 +123,7 @@ void Collector::visitClass(const CXXRecordDecl *Record) {
   }
   if (R.isForeign(Record))
     return;
-  recordClashes(R, Record);
+  recordSharedNames(R, Record);
   recordImplicitConstructor(R, Record);
   if (!Record->isFromASTFile())
     visitMembers(Record);
@@ -222,8 +222,8 @@ std::vector<File> collectFiles(ASTContext &AST, const SkippedRanges &Skipped,
   Recorder R(AST, Root);
   R.recordFiles(Skipped);
   std::vector<File> Files;
-  for (const Facts &Part : R.take())
-    llvm::append_range(Files, Part.Files);
+  for (const Facts &Set : R.take())
+    llvm::append_range(Files, Set.Files);
   return Files;
 }
 

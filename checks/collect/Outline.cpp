@@ -312,7 +312,7 @@ Facts outline(StringRef Path, StringRef Text, ArrayRef<Range> Uncompiled) {
   }
   llvm::erase_if(Result.Stretches, [](auto &S) { return S.Names.empty(); });
   llvm::for_each(Result.Stretches, tidy);
-  return {.Home = idOf(Path), .Outlines = {std::move(Result)}};
+  return {.InFile = idOf(Path), .Outlines = {std::move(Result)}};
 }
 
 } // namespace vtidy

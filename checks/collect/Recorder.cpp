@@ -220,9 +220,9 @@ std::string Recorder::parameters(const FunctionDecl *Function) const {
   return Text;
 }
 
-Facts &Recorder::group(Id Key, Id Home) {
+Facts &Recorder::group(Id Key, Id InFile) {
   Facts &Group = Groups[Key];
-  Group.Home = Home;
+  Group.InFile = InFile;
   return Group;
 }
 

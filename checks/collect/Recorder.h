@@ -100,7 +100,7 @@ private:
   FileInfo &fileInfo(clang::SourceLocation Loc);
   Id computeId(const clang::Decl *D);
   Id groupOf(const clang::Decl *Owner);
-  Facts &group(Id Key, Id Home);
+  Facts &group(Id Key, Id InFile);
 
   std::string Root;
   clang::PrintingPolicy Policy;

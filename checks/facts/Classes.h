@@ -106,7 +106,7 @@ struct Class {
                HoldsIncomplete, AddFinal)
 };
 
-/// One of the declarations in a Clash.
+/// One of the declarations in a SharedName.
 struct Member {
   Id Self = Id::None;
   Id Pattern = Id::None;
@@ -153,7 +153,7 @@ struct Inherited {
 };
 
 /// A name that a class and some of its bases both declare.
-struct Clash {
+struct SharedName {
   std::string ClassName;
   std::string Name;
   /// The class and all its bases.

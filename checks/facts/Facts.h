@@ -70,11 +70,11 @@ struct Outline {
 
 struct Facts {
   /// The file that these facts lie in.
-  Id Home = Id::None;
+  Id InFile = Id::None;
   std::vector<File> Files;
   std::vector<Class> Classes;
   std::vector<Alias> Aliases;
-  std::vector<Clash> Clashes;
+  std::vector<SharedName> SharedNames;
   std::vector<Function> Functions;
   std::vector<Definition> Definitions;
   std::vector<Use> Uses;
@@ -85,8 +85,8 @@ struct Facts {
   std::vector<Layout> Layouts;
 
   bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
-  VTIDY_FIELDS(Home, Files, Classes, Aliases, Clashes, Functions, Definitions,
-               Uses, Allocations, Outlines, Symbols, Layouts)
+  VTIDY_FIELDS(InFile, Files, Classes, Aliases, SharedNames, Functions,
+               Definitions, Uses, Allocations, Outlines, Symbols, Layouts)
 };
 
 /// What the build system says about the project. Paths are stored ones.

@@ -55,7 +55,7 @@ llvm::Expected<Store> readStore(const Index &From) {
   };
   for (const Unit &Each : llvm::concat<Unit>(Result->Units, Result->Lexed))
     if (!llvm::all_of(Each.Inputs, Below(Result->Inputs.size())) ||
-        !llvm::all_of(Each.Parts, Below(Result->Parts.size())))
+        !llvm::all_of(Each.FactSets, Below(Result->FactSets.size())))
       return llvm::createStringError("its entry for " + Each.File +
                                      " is damaged");
   return Result;

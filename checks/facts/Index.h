@@ -15,12 +15,12 @@ namespace vtidy {
 constexpr llvm::StringLiteral IndexPath = ".cache/vtidy/index";
 
 /// One encoded Facts. The index does not own the bytes.
-struct Part {
-  Id Home = Id::None;
+struct EncodedFacts {
+  Id InFile = Id::None;
   bool ForLinking = false;
   llvm::StringRef Bytes;
 
-  VTIDY_FIELDS(Home, ForLinking, Bytes)
+  VTIDY_FIELDS(InFile, ForLinking, Bytes)
 };
 
 /// A compile command's result, or the outline of one file.
@@ -33,14 +33,14 @@ struct Unit {
   std::string Failure;
   /// Positions in the index's lists.
   std::vector<uint32_t> Inputs;
-  std::vector<uint32_t> Parts;
+  std::vector<uint32_t> FactSets;
 
-  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, Parts)
+  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, FactSets)
 };
 
 /// The findings in one compiled file. While nothing changed, they spare the
 /// clang-tidy module from judging the whole program once per unit.
-struct Verdict {
+struct FileFindings {
   std::string Path;
   Id Content = Id::None;
   /// What no unit compiled.
@@ -60,26 +60,26 @@ struct Index {
   uint32_t Shard = 0;
   uint32_t Shards = 0;
   /// A hash of which units there are, and in what build.
-  Id Roster = Id::None;
+  Id UnitsKey = Id::None;
   Detail Level = Detail::Checks;
   /// Sorted by path.
-  std::vector<Verdict> Verdicts;
-  /// Set on reading: the encoded Store, which a user of verdicts leaves alone.
+  std::vector<FileFindings> ByFile;
+  /// Set on reading: the encoded Store, which a user of `ByFile` leaves alone.
   llvm::StringRef Rest;
   Id RestSum = Id::None;
 
-  VTIDY_FIELDS(Layout, Databases, Shard, Shards, Roster, Level, Verdicts)
+  VTIDY_FIELDS(Layout, Databases, Shard, Shards, UnitsKey, Level, ByFile)
 };
 
 /// Inputs and parts are stored once, however many units share them.
 struct Store {
   std::vector<Input> Inputs;
-  std::vector<Part> Parts;
+  std::vector<EncodedFacts> FactSets;
   std::vector<Unit> Units;
   /// The outlines, and last a unit whose inputs are the project's folders.
   std::vector<Unit> Lexed;
 
-  VTIDY_FIELDS(Inputs, Parts, Units, Lexed)
+  VTIDY_FIELDS(Inputs, FactSets, Units, Lexed)
 };
 
 /// The results point into the bytes that they were read from.

@@ -45,10 +45,10 @@ static bool isWithinAny(StringRef Path, llvm::ArrayRef<std::string> Sorted) {
   return false;
 }
 
-Files::Files(llvm::ArrayRef<const Facts *> Parts, const Scope &Limits)
+Files::Files(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits)
     : Limits(Limits) {
-  for (const Facts *Part : Parts)
-    for (const File &View : Part->Files) {
+  for (const Facts *Set : FactSets)
+    for (const File &View : Set->Files) {
       Info &Sum = Known[idOf(View.Path)];
       Sum.Path = View.Path;
       Sum.System &= View.System;

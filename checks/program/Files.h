@@ -39,7 +39,7 @@ struct Scope {
 
 class Files {
 public:
-  Files(llvm::ArrayRef<const Facts *> Parts, const Scope &Limits);
+  Files(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits);
 
   /// The stored path; "" for an unknown file.
   llvm::StringRef path(Id File) const;

@@ -196,7 +196,7 @@ void Flow::follow(const Arrival &First, Effect Interest, Id DynamicClass,
                     ? Effects.targetOf(*Call.At)
                     : Call.Target;
     if (Call.Virtual && Call.isOnObject())
-      if (Declared Runs = Classes.finalOverrider(DynamicClass, Call.Target))
+      if (MethodRef Runs = Classes.finalOverrider(DynamicClass, Call.Target))
         Callee = Runs.Is->Self;
     if (!Effects.of(Callee, Call.To)
              .has(Call.Wrappers.empty() ? Interest : Effect::Invokes))

@@ -43,8 +43,8 @@ enum class Next : uint8_t { Enter, Skip, Stop };
 
 class Flow {
 public:
-  Flow(llvm::ArrayRef<const Facts *> Parts, const Hierarchy &Classes)
-      : Classes(Classes), Effects(Parts, Classes) {}
+  Flow(llvm::ArrayRef<const Facts *> FactSets, const Hierarchy &Classes)
+      : Classes(Classes), Effects(FactSets, Classes) {}
 
   const Summaries &summaries() const { return Effects; }
 

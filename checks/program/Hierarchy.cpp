@@ -3,25 +3,25 @@
 namespace vtidy {
 
 template <class Edges>
-static Families closure(const Family &Start, Edges Family::*Next) {
-  Families Found;
+static ClassSet closure(const SourceClass &Start, Edges SourceClass::*Next) {
+  ClassSet Found;
   Found.insert(&Start);
   for (size_t I = 0; I < Found.size(); ++I)
     Found.insert((Found[I]->*Next).begin(), (Found[I]->*Next).end());
   return Found;
 }
 
-Families ancestorsOf(const Family &Start) {
-  return closure(Start, &Family::Bases);
+ClassSet ancestorsOf(const SourceClass &Start) {
+  return closure(Start, &SourceClass::Bases);
 }
 
-Families descendantsOf(const Family &Start) {
-  return closure(Start, &Family::Subclasses);
+ClassSet descendantsOf(const SourceClass &Start) {
+  return closure(Start, &SourceClass::Subclasses);
 }
 
-Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> Parts) {
-  for (const Facts *Part : Parts)
-    for (const Class &Record : Part->Classes)
+Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> FactSets) {
+  for (const Facts *Set : FactSets)
+    for (const Class &Record : Set->Classes)
       addVariant(Classes[Record.Self], Record);
 
   // Every list below inherits this order, so no answer depends on the parts'.
@@ -34,29 +34,29 @@ Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> Parts) {
   });
   for (const Class *First : Firsts)
     llvm::append_range(Records, Classes[First->Self]);
-  addFamilies(Records);
-  linkFamilies();
+  addSourceClasses(Records);
+  linkSourceClasses();
 }
 
-void Hierarchy::addFamilies(llvm::ArrayRef<const Class *> Records) {
+void Hierarchy::addSourceClasses(llvm::ArrayRef<const Class *> Records) {
   size_t MethodCount = 0;
   for (const Class *Record : Records)
     MethodCount += Record->Methods.size();
   Methods.reserve(MethodCount);
   Instances.reserve(MethodCount);
 
-  llvm::DenseMap<std::pair<Id, uint32_t>, Family *> ByPlace;
+  llvm::DenseMap<std::pair<Id, uint32_t>, SourceClass *> ByPlace;
   for (const Class *Record : Records) {
-    Family *&Home = ByPattern[Record->Pattern];
-    if (!Home) {
-      Home = &All.emplace_back(Family{.Self = Record->Pattern});
-      Family *&First = ByPlace[{Record->Loc.File, Record->Loc.Offset}];
+    SourceClass *&Owner = ByPattern[Record->Pattern];
+    if (!Owner) {
+      Owner = &All.emplace_back(SourceClass{.Self = Record->Pattern});
+      SourceClass *&First = ByPlace[{Record->Loc.File, Record->Loc.Offset}];
       if (First)
-        First->HasTwin = Home->HasTwin = true;
+        First->HasTwin = Owner->HasTwin = true;
       else
-        First = Home;
+        First = Owner;
     }
-    Home->Records.push_back(Record);
+    Owner->Records.push_back(Record);
     for (const Base &Parent : Record->Bases)
       Subclasses[Parent.Class].push_back(Record->Self);
     for (const Method &M : Record->Methods) {
@@ -66,19 +66,19 @@ void Hierarchy::addFamilies(llvm::ArrayRef<const Class *> Records) {
         Overriders[Overridden].push_back({Record, &M});
     }
     for (const Candidate &Maybe : Record->Candidates)
-      Candidates[Maybe.Name].emplace_back(Home, &Maybe);
+      Candidates[Maybe.Name].emplace_back(Owner, &Maybe);
   }
 }
 
-void Hierarchy::linkFamilies() {
-  ListById<Family *> Specializations;
-  for (Family &Each : All)
+void Hierarchy::linkSourceClasses() {
+  ListById<SourceClass *> Specializations;
+  for (SourceClass &Each : All)
     if (Each.written().Primary != Id::None)
       Specializations[Each.written().Primary].push_back(&Each);
 
-  llvm::DenseSet<std::pair<const Family *, const Family *>> Linked;
-  for (Family &Child : All) {
-    auto Link = [&](Family *Parent) {
+  llvm::DenseSet<std::pair<const SourceClass *, const SourceClass *>> Linked;
+  for (SourceClass &Child : All) {
+    auto Link = [&](SourceClass *Parent) {
       if (!Parent || !Linked.insert({Parent, &Child}).second)
         return;
       Parent->Subclasses.push_back(&Child);
@@ -99,69 +99,70 @@ const Class *Hierarchy::findClass(Id Class) const {
   return Variants.empty() ? nullptr : Variants.front();
 }
 
-const Family *Hierarchy::familyOf(Id Self) const {
+const SourceClass *Hierarchy::sourceClassOf(Id Self) const {
   const Class *Record = findClass(Self);
   return ByPattern.lookup(Record ? Record->Pattern : Self);
 }
 
-Declared Hierarchy::findMethod(Id Method) const {
+MethodRef Hierarchy::findMethod(Id Method) const {
   auto Variants = lookUp(Methods, Method);
-  return Variants.empty() ? Declared() : Variants.front();
+  return Variants.empty() ? MethodRef() : Variants.front();
 }
 
-std::pair<const Family *, unsigned> Hierarchy::deepest() const {
+std::pair<const SourceClass *, unsigned> Hierarchy::deepest() const {
   // Peels off one level at a time. A recursive template is never reached.
-  llvm::DenseMap<const Family *, size_t> Waiting;
-  std::vector<const Family *> Level;
-  for (const Family &Each : All)
+  llvm::DenseMap<const SourceClass *, size_t> Waiting;
+  std::vector<const SourceClass *> Level;
+  for (const SourceClass &Each : All)
     if (Each.Bases.empty())
       Level.push_back(&Each);
-  std::pair<const Family *, unsigned> Deepest;
+  std::pair<const SourceClass *, unsigned> Deepest;
   while (!Level.empty()) {
     Deepest = {Level.front(), Deepest.second + 1};
-    for (const Family *Parent : std::exchange(Level, {}))
-      for (const Family *Child : Parent->Subclasses)
+    for (const SourceClass *Parent : std::exchange(Level, {}))
+      for (const SourceClass *Child : Parent->Subclasses)
         if (++Waiting[Child] == Child->Bases.size())
           Level.push_back(Child);
   }
   return Deepest;
 }
 
-static bool hasUnknownBase(const Families &Ancestors) {
-  return llvm::any_of(Ancestors, [](const Family *Each) {
+static bool hasUnknownBase(const ClassSet &Ancestors) {
+  return llvm::any_of(Ancestors, [](const SourceClass *Each) {
     return Each->any(&Class::HasUnknownBase);
   });
 }
 
-const Family *Hierarchy::findPossibleOverrider(const Declared &M) const {
+const SourceClass *Hierarchy::findPossibleOverrider(const MethodRef &M) const {
   auto Named = Candidates.find(M.Is->Name);
   if (Named == Candidates.end())
     return nullptr;
-  const Family *Home = ByPattern.lookup(M.In->Pattern);
+  const SourceClass *Owner = ByPattern.lookup(M.In->Pattern);
   for (const auto &[Template, Maybe] : Named->second) {
     if (Maybe->Arity.value_or(M.Is->Arity) != M.Is->Arity)
       continue;
-    if (Template == Home && !llvm::is_contained(Home->Bases, Home))
+    if (Template == Owner && !llvm::is_contained(Owner->Bases, Owner))
       continue;
-    Families Ancestors = ancestorsOf(*Template);
-    if (Ancestors.contains(Home) || (hasUnknownBase(Ancestors) && !M.In->Final))
+    ClassSet Ancestors = ancestorsOf(*Template);
+    if (Ancestors.contains(Owner) ||
+        (hasUnknownBase(Ancestors) && !M.In->Final))
       return Template;
   }
   return nullptr;
 }
 
-bool Hierarchy::mayOverrideSomething(const Declared &M) const {
+bool Hierarchy::mayOverrideSomething(const MethodRef &M) const {
   auto Each = instancesOf(M.Is->Pattern);
-  if (llvm::any_of(Each, [](const Declared &Instance) {
+  if (llvm::any_of(Each, [](const MethodRef &Instance) {
         return !Instance.Is->Overrides.empty() || Instance.Is->SaysOverride;
       }))
     return true;
-  const Family &Home = *ByPattern.lookup(M.In->Pattern);
-  if (!M.In->Dependent || (Home.Bases.empty() && !M.In->HasDependentBase))
+  const SourceClass &Owner = *ByPattern.lookup(M.In->Pattern);
+  if (!M.In->Dependent || (Owner.Bases.empty() && !M.In->HasDependentBase))
     return false;
-  Families Ancestors = ancestorsOf(Home);
-  auto HasNamesake = [&](const Family &Other) {
-    return &Other != &Home &&
+  ClassSet Ancestors = ancestorsOf(Owner);
+  auto HasNamesake = [&](const SourceClass &Other) {
+    return &Other != &Owner &&
            llvm::any_of(Other.written().Methods, [&](const Method &Theirs) {
              return Theirs.Name == M.Is->Name && Theirs.Arity == M.Is->Arity;
            });
@@ -199,19 +200,19 @@ void Hierarchy::addOverridden(const Method &M,
                               llvm::DenseSet<Id> &Overridden) const {
   for (Id Other : M.Overrides)
     if (Overridden.insert(Other).second)
-      for (const Declared &Variant : lookUp(Methods, Other))
+      for (const MethodRef &Variant : lookUp(Methods, Other))
         addOverridden(*Variant.Is, Overridden);
 }
 
-Declared Hierarchy::finalOverrider(Id Self, Id Called) const {
+MethodRef Hierarchy::finalOverrider(Id Self, Id Called) const {
   auto [Cached, New] = Finals.try_emplace({Self, Called});
-  Declared Named = findMethod(Called);
+  MethodRef Named = findMethod(Called);
   if (!New || !Named)
     return Cached->second;
 
   // A base may be listed before a class that derives from it, so first learn
   // which namesakes are overridden at all.
-  std::vector<Declared> Namesakes;
+  std::vector<MethodRef> Namesakes;
   llvm::DenseSet<Id> Overridden;
   for (Id Ancestor : lineageOf(Self))
     for (const Class *Record : lookUp(Classes, Ancestor))
@@ -220,7 +221,7 @@ Declared Hierarchy::finalOverrider(Id Self, Id Called) const {
           Namesakes.push_back({Record, &M});
           addOverridden(M, Overridden);
         }
-  for (const Declared &Each : Namesakes) {
+  for (const MethodRef &Each : Namesakes) {
     if (Overridden.contains(Each.Is->Self))
       continue;
     llvm::DenseSet<Id> Answers{Each.Is->Self};
@@ -231,9 +232,9 @@ Declared Hierarchy::finalOverrider(Id Self, Id Called) const {
   return {};
 }
 
-Declared Hierarchy::otherOverrider(Id Self, Id Called) const {
+MethodRef Hierarchy::otherOverrider(Id Self, Id Called) const {
   auto [Cached, New] = Others.try_emplace({Self, Called});
-  Declared Own = finalOverrider(Self, Called);
+  MethodRef Own = finalOverrider(Self, Called);
   if (!New || !Own)
     return Cached->second;
   llvm::SmallSetVector<Id, 8> Below;
@@ -247,7 +248,7 @@ Declared Hierarchy::otherOverrider(Id Self, Id Called) const {
                  });
         }))
       // A sibling's override counts only in a base that the two share.
-      if (Declared Theirs = finalOverrider(Below[I], Own.Is->Self);
+      if (MethodRef Theirs = finalOverrider(Below[I], Own.Is->Self);
           Theirs && Theirs.Is->Self != Own.Is->Self &&
           (isOrDerivesFrom(Theirs.In->Self, Self) ||
            (inheritsVirtually(Self, Own.In->Self) &&

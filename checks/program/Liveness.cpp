@@ -19,12 +19,12 @@ bool Liveness::isRoot(const Symbol &S) const {
   return !Limits.ClosedWorld && (S.Exported || Known.isPublic(S.DeclaredIn));
 }
 
-Liveness::Liveness(llvm::ArrayRef<const Facts *> Parts, const Scope &Limits,
+Liveness::Liveness(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits,
                    const Files &Known, const Hierarchy &Classes, Openness &Open)
     : Limits(Limits), Known(Known), Classes(Classes), Open(Open) {
   std::vector<const Symbol *> Starts;
-  for (const Facts *Part : Parts)
-    for (const Symbol &S : Part->Symbols)
+  for (const Facts *Set : FactSets)
+    for (const Symbol &S : Set->Symbols)
       if (addVariant(Symbols[S.Self], S) && isRoot(S))
         Starts.push_back(&S);
   // Of two chains of one length, that from `main` says more.
@@ -65,13 +65,13 @@ Liveness::Reached Liveness::reach(const llvm::DenseSet<Id> &Barred) const {
 }
 
 bool Liveness::isCalledUnseen(const Overrider &Slot) {
-  Declared Own = Classes.findMethod(Slot.Method);
+  MethodRef Own = Classes.findMethod(Slot.Method);
   return Slot.AlwaysCalled || !Own ||
          llvm::any_of(Slot.Answers,
                       [&](Id Answered) {
-                        Declared M = Classes.findMethod(Answered);
-                        return !M ||
-                               Open.ofMethods(*Classes.familyOf(M.In->Self));
+                        MethodRef M = Classes.findMethod(Answered);
+                        return !M || Open.ofMethods(
+                                         *Classes.sourceClassOf(M.In->Self));
                       }) ||
          Open.uncompiled().mayName(*Own.Is);
 }
@@ -112,8 +112,8 @@ bool Liveness::isProjectFunction(const Symbol &S) const {
 }
 
 /// Finds what each of `Methods` alone keeps, of all that is not `Needed`.
-std::vector<Burden> Liveness::weigh(const llvm::DenseSet<Id> &Methods,
-                                    const Reached &Needed) const {
+std::vector<KeptMethod> Liveness::weigh(const llvm::DenseSet<Id> &Methods,
+                                        const Reached &Needed) const {
   // A symbol's owner is the one method that leads to it, or None for several.
   llvm::DenseMap<Id, Id> Owners;
   std::vector<Id> Changed(Methods.begin(), Methods.end());
@@ -137,14 +137,14 @@ std::vector<Burden> Liveness::weigh(const llvm::DenseSet<Id> &Methods,
     if (auto Found = lookUp(Symbols, Self);
         !Found.empty() && isProjectFunction(*Found.front()))
       Dragged[Owner].push_back(Found.front());
-  std::vector<Burden> Result;
+  std::vector<KeptMethod> Result;
   for (Id Self : Methods)
     if (auto Found = lookUp(Symbols, Self);
         !Found.empty() && isProjectFunction(*Found.front())) {
       Result.push_back({Found.front(), lookUp(Dragged, Self).vec()});
       llvm::sort(Result.back().Dragged, byName);
     }
-  llvm::sort(Result, [](const Burden &A, const Burden &B) {
+  llvm::sort(Result, [](const KeptMethod &A, const KeptMethod &B) {
     return A.Dragged.size() != B.Dragged.size()
                ? A.Dragged.size() > B.Dragged.size()
                : byName(A.Method, B.Method);
@@ -152,7 +152,7 @@ std::vector<Burden> Liveness::weigh(const llvm::DenseSet<Id> &Methods,
   return Result;
 }
 
-std::vector<Burden> Liveness::deadwood() {
+std::vector<KeptMethod> Liveness::deadVirtuals() {
   Reached Live = reachByCalls();
   llvm::DenseSet<Id> Dead;
   for (const auto &[Self, From] : Live)
@@ -163,13 +163,13 @@ std::vector<Burden> Liveness::deadwood() {
   return weigh(Dead, Live);
 }
 
-std::vector<Burden> Liveness::stowaways() const {
+std::vector<KeptMethod> Liveness::keptNonVirtuals() const {
   llvm::DenseSet<Id> Methods;
   for (const auto &[Self, From] : Kept)
     for (const Symbol *S : lookUp(Symbols, Self))
-      if (const Class *Home = Classes.findClass(S->Class);
-          S->StaticallyBound && From != Id::None && Home && Home->Polymorphic &&
-          !Kept.contains(S->Class))
+      if (const Class *Owner = Classes.findClass(S->Class);
+          S->StaticallyBound && From != Id::None && Owner &&
+          Owner->Polymorphic && !Kept.contains(S->Class))
         Methods.insert(Self);
   // One that only another of them calls would go with that one.
   Reached Needed = reach(Methods);
@@ -189,10 +189,10 @@ bool Liveness::isKept(const Symbol &S) const {
 }
 
 std::vector<const Symbol *>
-Liveness::functionsIn(llvm::ArrayRef<const Facts *> Parts) const {
+Liveness::functionsIn(llvm::ArrayRef<const Facts *> FactSets) const {
   std::vector<const Symbol *> Found;
-  for (const Facts *Part : Parts)
-    llvm::append_range(Found, llvm::make_pointer_range(Part->Symbols));
+  for (const Facts *Set : FactSets)
+    llvm::append_range(Found, llvm::make_pointer_range(Set->Symbols));
   llvm::erase_if(Found, [&](auto *S) { return !isProjectFunction(*S); });
   llvm::sort(Found, byName);
   Found.erase(llvm::unique(Found, std::not_fn(byName)), Found.end());

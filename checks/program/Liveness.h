@@ -2,7 +2,7 @@
 //
 // A linker keeps every method in the vtable of a class that kept code
 // constructs. Rapid type analysis narrows that to the methods that live code
-// also calls. The difference is deadwood.
+// also calls. The difference is deadVirtuals.
 
 #ifndef VTIDY_PROGRAM_LIVENESS_H
 #define VTIDY_PROGRAM_LIVENESS_H
@@ -12,20 +12,20 @@
 namespace vtidy {
 
 /// A method, and the functions that stay in the program only for its sake.
-struct Burden {
+struct KeptMethod {
   const Symbol *Method;
   std::vector<const Symbol *> Dragged;
 };
 
 class Liveness {
 public:
-  /// `Parts` are those of the units that are linked together.
-  Liveness(llvm::ArrayRef<const Facts *> Parts, const Scope &Limits,
+  /// `FactSets` are those of the units that are linked together.
+  Liveness(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits,
            const Files &Known, const Hierarchy &Classes, Openness &Open);
 
   /// The functions that the project's source defines, sorted by name.
   std::vector<const Symbol *>
-  functionsIn(llvm::ArrayRef<const Facts *> Parts) const;
+  functionsIn(llvm::ArrayRef<const Facts *> FactSets) const;
   bool isKept(const Symbol &S) const;
   bool isKept(Id Self) const { return Kept.contains(Self); }
   /// Whether kept code makes a virtual call that names the method.
@@ -34,10 +34,10 @@ public:
   std::vector<const Symbol *> chainTo(const Symbol &S) const;
 
   /// Virtual methods that only a vtable keeps; the heaviest first.
-  std::vector<Burden> deadwood();
+  std::vector<KeptMethod> deadVirtuals();
   /// Non-virtual methods, of classes that are never constructed, which would go
   /// if they were virtual; the heaviest first.
-  std::vector<Burden> stowaways() const;
+  std::vector<KeptMethod> keptNonVirtuals() const;
 
 private:
   /// From each reached symbol to the one that first led to it.
@@ -49,8 +49,8 @@ private:
   template <class Visitor> void forEachKeptBy(Id Self, Visitor Visit) const;
   Reached reach(const llvm::DenseSet<Id> &Barred) const;
   Reached reachByCalls();
-  std::vector<Burden> weigh(const llvm::DenseSet<Id> &Methods,
-                            const Reached &Needed) const;
+  std::vector<KeptMethod> weigh(const llvm::DenseSet<Id> &Methods,
+                                const Reached &Needed) const;
 
   const Scope &Limits;
   const Files &Known;

@@ -2,7 +2,7 @@
 
 namespace vtidy {
 
-llvm::StringRef Doubt::label() const {
+llvm::StringRef OpenReason::label() const {
   switch (What) {
   case Kind::None:
     return "closed";
@@ -24,69 +24,70 @@ llvm::StringRef Doubt::label() const {
   llvm_unreachable("all kinds are handled");
 }
 
-std::string Doubt::explain() const {
+std::string OpenReason::explain() const {
   return Cause.empty() ? label().str() : (label() + " (" + Cause + ")").str();
 }
 
-bool Openness::isConfined(const Family &Home) const {
-  return Known.isSource(Home.written().Loc.File) ||
-         Home.written().LocalToFunction;
+bool Openness::isConfined(const SourceClass &Owner) const {
+  return Known.isSource(Owner.written().Loc.File) ||
+         Owner.written().LocalToFunction;
 }
 
 Uncompiled &Openness::uncompiled() {
-  return Lexed ? *Lexed : Lexed.emplace(Parts, Known);
+  return Lexed ? *Lexed : Lexed.emplace(FactSets, Known);
 }
 
-Doubt Openness::ofClass(const Family &Home) const {
-  const Class &Written = Home.written();
+OpenReason Openness::ofClass(const SourceClass &Owner) const {
+  const Class &Written = Owner.written();
   Id File = Written.Loc.File;
   if (!Known.isProject(File))
-    return {Doubt::Kind::NotProject, Known.path(File)};
-  if (!Limits.ClosedWorld && Home.any(&Class::Exported))
-    return {Doubt::Kind::Exported};
+    return {OpenReason::Kind::NotProject, Known.path(File)};
+  if (!Limits.ClosedWorld && Owner.any(&Class::Exported))
+    return {OpenReason::Kind::Exported};
   if (!Limits.ClosedWorld && Known.isPublic(File))
-    return {Doubt::Kind::PublicHeader, Known.path(File)};
-  if (!Limits.WholeProgram && !Written.Final && !isConfined(Home))
-    return {Doubt::Kind::NoIndex};
+    return {OpenReason::Kind::PublicHeader, Known.path(File)};
+  if (!Limits.WholeProgram && !Written.Final && !isConfined(Owner))
+    return {OpenReason::Kind::NoIndex};
   return {};
 }
 
-Doubt Openness::ofMethods(const Family &Home) {
-  if (Doubt Own = ofClass(Home))
+OpenReason Openness::ofMethods(const SourceClass &Owner) {
+  if (OpenReason Own = ofClass(Owner))
     return Own;
   if (!OpenBelow) {
     OpenBelow.emplace();
-    for (const Family &Each : Classes.families()) {
-      Doubt::Kind Kind = ofClass(Each).What;
-      if (Kind != Doubt::Kind::Exported && Kind != Doubt::Kind::PublicHeader)
+    for (const SourceClass &Each : Classes.sourceClasses()) {
+      OpenReason::Kind Kind = ofClass(Each).What;
+      if (Kind != OpenReason::Kind::Exported &&
+          Kind != OpenReason::Kind::PublicHeader)
         continue;
       for (auto Above = Each.Bases; !Above.empty();)
-        if (const Family *Base = Above.pop_back_val();
+        if (const SourceClass *Base = Above.pop_back_val();
             OpenBelow->try_emplace(Base, &Each).second)
           llvm::append_range(Above, Base->Bases);
     }
   }
-  if (const Family *Subclass = OpenBelow->lookup(&Home))
-    return {Doubt::Kind::OpenSubclass, Subclass->written().Name};
+  if (const SourceClass *Subclass = OpenBelow->lookup(&Owner))
+    return {OpenReason::Kind::OpenSubclass, Subclass->written().Name};
   return {};
 }
 
-Doubt Openness::aboutSubclasses(const Family &Home) {
-  if (Doubt Outside = ofClass(Home))
+OpenReason Openness::aboutSubclasses(const SourceClass &Owner) {
+  if (OpenReason Outside = ofClass(Owner))
     return Outside;
-  if (const Outline *File = uncompiled().mayDerive(Home))
-    return {Doubt::Kind::UncompiledCode, File->Path};
+  if (const Outline *File = uncompiled().mayDerive(Owner))
+    return {OpenReason::Kind::UncompiledCode, File->Path};
   return {};
 }
 
-Doubt Openness::aboutOverrides(const Declared &M) {
-  const Family &Home = *Classes.familyOf(M.In->Self);
-  if (Doubt Outside = ofMethods(Home))
+OpenReason Openness::aboutOverrides(const MethodRef &M) {
+  const SourceClass &Owner = *Classes.sourceClassOf(M.In->Self);
+  if (OpenReason Outside = ofMethods(Owner))
     return Outside;
-  if (const Family *Template = Classes.findPossibleOverrider(M))
-    return {Doubt::Kind::Template, Template->written().Name};
-  if (const Outline *File = uncompiled().mayOverride(Home, *M.Is))
-    return {Doubt::Kind::UncompiledCode, File->Path};
+  if (const SourceClass *Template = Classes.findPossibleOverrider(M))
+    return {OpenReason::Kind::Template, Template->written().Name};
+  if (const Outline *File = uncompiled().mayOverride(Owner, *M.Is))
+    return {OpenReason::Kind::UncompiledCode, File->Path};
   return {};
 }
 

@@ -9,7 +9,7 @@
 namespace vtidy {
 
 /// Why there may be more than vtidy has seen.
-struct Doubt {
+struct OpenReason {
   enum class Kind : uint8_t {
     None,
     /// These three vanish in a closed world.
@@ -36,31 +36,32 @@ struct Doubt {
 
 class Openness {
 public:
-  Openness(llvm::ArrayRef<const Facts *> Parts, const Scope &Limits,
+  Openness(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits,
            const Files &Known, const Hierarchy &Classes)
-      : Parts(Parts), Limits(Limits), Known(Known), Classes(Classes) {}
+      : FactSets(FactSets), Limits(Limits), Known(Known), Classes(Classes) {}
 
   /// Whether code outside the analysed program can derive from the class.
-  Doubt ofClass(const Family &Home) const;
+  OpenReason ofClass(const SourceClass &Owner) const;
   /// The same, or from a subclass, and so override the class's methods.
-  Doubt ofMethods(const Family &Home);
+  OpenReason ofMethods(const SourceClass &Owner);
 
   /// These also count uncompiled code, and templates.
-  Doubt aboutSubclasses(const Family &Home);
-  Doubt aboutOverrides(const Declared &M);
+  OpenReason aboutSubclasses(const SourceClass &Owner);
+  OpenReason aboutOverrides(const MethodRef &M);
 
   /// Whether one translation unit shows all subclasses and callers.
-  bool isConfined(const Family &Home) const;
+  bool isConfined(const SourceClass &Owner) const;
   Uncompiled &uncompiled();
 
 private:
-  llvm::ArrayRef<const Facts *> Parts;
+  llvm::ArrayRef<const Facts *> FactSets;
   const Scope &Limits;
   const Files &Known;
   const Hierarchy &Classes;
   std::optional<Uncompiled> Lexed;
   /// For each class with an open subclass, one of those.
-  std::optional<llvm::DenseMap<const Family *, const Family *>> OpenBelow;
+  std::optional<llvm::DenseMap<const SourceClass *, const SourceClass *>>
+      OpenBelow;
 };
 
 } // namespace vtidy

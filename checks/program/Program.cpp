@@ -5,14 +5,15 @@
 namespace vtidy {
 
 Program::Program(std::vector<const Facts *> All, Scope Given)
-    : Parts(std::move(All)), Limits(std::move(Given)), Known(Parts, Limits),
-      Classes(Parts), Open(Parts, Limits, Known, Classes),
-      Linking(llvm::any_of(Parts, std::mem_fn(&Facts::isForLinking))) {}
+    : FactSets(std::move(All)), Limits(std::move(Given)),
+      Known(FactSets, Limits), Classes(FactSets),
+      Open(FactSets, Limits, Known, Classes),
+      Linking(llvm::any_of(FactSets, std::mem_fn(&Facts::isForLinking))) {}
 
 llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
   if (Layouts.empty())
-    for (const Facts *Part : Parts)
-      for (const Layout &Each : Part->Layouts)
+    for (const Facts *Set : FactSets)
+      for (const Layout &Each : Set->Layouts)
         addVariant(Layouts[Each.Class], Each);
   return lookUp(Layouts, Class);
 }

@@ -18,20 +18,20 @@ public:
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
-  llvm::ArrayRef<const Facts *> parts() const { return Parts; }
+  llvm::ArrayRef<const Facts *> factSets() const { return FactSets; }
   const Scope &scope() const { return Limits; }
   const Files &files() const { return Known; }
   const Hierarchy &hierarchy() const { return Classes; }
   Openness &openness() { return Open; }
-  const Usage &usage() { return Uses ? *Uses : Uses.emplace(Parts); }
-  Flow &flow() { return Calls ? *Calls : Calls.emplace(Parts, Classes); }
+  const Usage &usage() { return Uses ? *Uses : Uses.emplace(FactSets); }
+  Flow &flow() { return Calls ? *Calls : Calls.emplace(FactSets, Classes); }
 
   /// Whether the facts were collected at Detail::Linking.
   bool knowsLinking() const { return Linking; }
   /// The variants of a class's layout.
   llvm::ArrayRef<const Layout *> layoutsOf(Id Class);
   /// By default all parts are linked together.
-  Liveness &liveness() { return Live ? *Live : link(Parts); }
+  Liveness &liveness() { return Live ? *Live : link(FactSets); }
   Liveness &link(llvm::ArrayRef<const Facts *> Linked) {
     return Live.emplace(Linked, Limits, Known, Classes, Open);
   }
@@ -41,7 +41,7 @@ public:
   llvm::Error checkLimits() const;
 
 private:
-  std::vector<const Facts *> Parts;
+  std::vector<const Facts *> FactSets;
   Scope Limits;
   Files Known;
   Hierarchy Classes;

@@ -2,28 +2,28 @@
 
 namespace vtidy {
 
-Summaries::Summaries(llvm::ArrayRef<const Facts *> Parts,
+Summaries::Summaries(llvm::ArrayRef<const Facts *> FactSets,
                      const Hierarchy &Classes)
     : Classes(Classes) {
   size_t Count = 0;
-  for (const Facts *Part : Parts)
-    Count += Part->Functions.size();
+  for (const Facts *Set : FactSets)
+    Count += Set->Functions.size();
   Bodies.reserve(Count);
-  for (const Facts *Part : Parts)
-    for (const Function &Each : Part->Functions)
+  for (const Facts *Set : FactSets)
+    for (const Function &Each : Set->Functions)
       addVariant(Bodies[Each.Self], Each);
 }
 
 Id Summaries::targetOf(const Step &Call) const {
-  Declared Named = Call.What == Step::Kind::Dispatch
-                       ? Classes.findMethod(Call.Target)
-                       : Declared();
+  MethodRef Named = Call.What == Step::Kind::Dispatch
+                        ? Classes.findMethod(Call.Target)
+                        : MethodRef();
   if (!Named || !Named.Is->Pure)
     return Call.Target;
   // An interface with one implementation leaves no doubt.
   auto Overriders = Classes.overridersOf(Named.Is->Pattern);
   bool Sole = !Overriders.empty() &&
-              llvm::all_of(Overriders, [&](const Declared &Each) {
+              llvm::all_of(Overriders, [&](const MethodRef &Each) {
                 return Each.Is->Self == Overriders.front().Is->Self;
               });
   return Sole ? Overriders.front().Is->Self : Call.Target;

@@ -38,7 +38,7 @@ struct Summary {
 
 class Summaries {
 public:
-  Summaries(llvm::ArrayRef<const Facts *> Parts, const Hierarchy &Classes);
+  Summaries(llvm::ArrayRef<const Facts *> FactSets, const Hierarchy &Classes);
 
   /// All variants of a function; none if it does nothing worth following.
   llvm::ArrayRef<const Function *> bodiesOf(Id Self) const {

@@ -3,13 +3,14 @@
 
 namespace vtidy {
 
-Uncompiled::Uncompiled(llvm::ArrayRef<const Facts *> Parts, const Files &Known)
+Uncompiled::Uncompiled(llvm::ArrayRef<const Facts *> FactSets,
+                       const Files &Known)
     : Known(Known) {
   std::vector<const Outline *> All;
-  for (const Facts *Part : Parts) {
-    for (const Alias &Each : Part->Aliases)
+  for (const Facts *Set : FactSets) {
+    for (const Alias &Each : Set->Aliases)
       Aliases[Each.Pattern].push_back(Each.Name);
-    llvm::append_range(All, llvm::make_pointer_range(Part->Outlines));
+    llvm::append_range(All, llvm::make_pointer_range(Set->Outlines));
   }
   llvm::sort(All, [](auto *A, auto *B) { return A->Path < B->Path; });
 
@@ -71,7 +72,7 @@ bool Uncompiled::canName(const Outline &From, Id File) const {
                             wordOf(llvm::sys::path::filename(Path)));
 }
 
-Uncompiled::Outlines Uncompiled::findDerivers(const Family &Base) {
+Uncompiled::Outlines Uncompiled::findDerivers(const SourceClass &Base) {
   const Class &Written = Base.written();
   Words Names, Expansions;
   Names.insert(wordOf(Written.Identifier));
@@ -100,33 +101,36 @@ Uncompiled::Outlines Uncompiled::findDerivers(const Family &Base) {
   return Result;
 }
 
-const Outline *Uncompiled::mayDerive(const Family &Base) {
+const Outline *Uncompiled::mayDerive(const SourceClass &Base) {
   Outlines Found = findDerivers(Base);
   return Found.empty() ? nullptr : Found.front();
 }
 
-bool Uncompiled::namesInBody(const Family &Home, const Words &Names) const {
-  const Class &Written = Home.written();
+bool Uncompiled::namesInBody(const SourceClass &Owner,
+                             const Words &Names) const {
+  const Class &Written = Owner.written();
   const Outline *File = ByFile.lookup(Written.Loc.File);
   return File && llvm::any_of(File->Stretches, [&](const Snippet &Code) {
            return Written.Body.contains(Code.Bytes.Begin) && names(Code, Names);
          });
 }
 
-bool Uncompiled::bodyMayHold(const Family &Home, llvm::StringRef Keyword) {
-  return namesInBody(Home, spellingsOf(wordOf(Keyword)));
+bool Uncompiled::bodyMayHold(const SourceClass &Owner,
+                             llvm::StringRef Keyword) {
+  return namesInBody(Owner, spellingsOf(wordOf(Keyword)));
 }
 
-const Outline *Uncompiled::mayOverride(const Family &Home, const Method &M) {
+const Outline *Uncompiled::mayOverride(const SourceClass &Owner,
+                                       const Method &M) {
   if (WithCode.empty())
     return nullptr;
-  auto [It, New] = Reach.try_emplace(&Home);
+  auto [It, New] = Reach.try_emplace(&Owner);
   Below &Found = It->second;
   if (New)
-    for (const Family *Each : descendantsOf(Home)) {
+    for (const SourceClass *Each : descendantsOf(Owner)) {
       if (!Each->written().Final)
         Found.Derivers.set_union(findDerivers(*Each));
-      if (Each != &Home && ByFile.contains(Each->written().Loc.File))
+      if (Each != &Owner && ByFile.contains(Each->written().Loc.File))
         Found.Branching.push_back(Each);
     }
 
@@ -134,7 +138,7 @@ const Outline *Uncompiled::mayOverride(const Family &Home, const Method &M) {
   for (const Outline *File : Found.Derivers)
     if (names(*File, Names))
       return File;
-  for (const Family *Subclass : Found.Branching)
+  for (const SourceClass *Subclass : Found.Branching)
     if (namesInBody(*Subclass, Names))
       return ByFile.lookup(Subclass->written().Loc.File);
   return nullptr;

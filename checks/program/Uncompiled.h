@@ -13,13 +13,13 @@ namespace vtidy {
 /// of one file count as one: a class may be spread over several.
 class Uncompiled {
 public:
-  Uncompiled(llvm::ArrayRef<const Facts *> Parts, const Files &Known);
+  Uncompiled(llvm::ArrayRef<const Facts *> FactSets, const Files &Known);
 
-  const Outline *mayDerive(const Family &Base);
-  const Outline *mayOverride(const Family &Home, const Method &M);
+  const Outline *mayDerive(const SourceClass &Base);
+  const Outline *mayOverride(const SourceClass &Owner, const Method &M);
   const Outline *mayName(const Method &M);
   /// Whether an inactive branch in the class's own body holds `Keyword`.
-  bool bodyMayHold(const Family &Home, llvm::StringRef Keyword);
+  bool bodyMayHold(const SourceClass &Owner, llvm::StringRef Keyword);
 
 private:
   using Words = llvm::SmallSetVector<Word, 4>;
@@ -28,9 +28,9 @@ private:
 
   /// The word, and the macros whose expansion holds it.
   const Words &spellingsOf(Word Name);
-  Outlines findDerivers(const Family &Base);
+  Outlines findDerivers(const SourceClass &Base);
   bool canName(const Outline &From, Id File) const;
-  bool namesInBody(const Family &Home, const Words &Names) const;
+  bool namesInBody(const SourceClass &Owner, const Words &Names) const;
 
   const Files &Known;
   std::vector<const Outline *> WithCode;
@@ -45,9 +45,9 @@ private:
   struct Below {
     Outlines Derivers;
     /// The subclasses with an inactive branch in their file.
-    std::vector<const Family *> Branching;
+    std::vector<const SourceClass *> Branching;
   };
-  std::map<const Family *, Below> Reach;
+  std::map<const SourceClass *, Below> Reach;
 };
 
 } // namespace vtidy

@@ -2,14 +2,14 @@
 
 namespace vtidy {
 
-Usage::Usage(llvm::ArrayRef<const Facts *> Parts) {
-  for (const Facts *Part : Parts) {
-    for (const Use &Each : Part->Uses) {
+Usage::Usage(llvm::ArrayRef<const Facts *> FactSets) {
+  for (const Facts *Set : FactSets) {
+    for (const Use &Each : Set->Uses) {
       ByTarget[Each.Target].push_back(&Each);
       if (Each.What == Use::Kind::VirtualCall)
         ByClass[Each.Other].push_back(&Each);
     }
-    for (const Definition &Each : Part->Definitions)
+    for (const Definition &Each : Set->Definitions)
       Definitions[Each.Method].push_back(&Each);
   }
 }

@@ -10,7 +10,7 @@ namespace vtidy {
 
 class Usage {
 public:
-  explicit Usage(llvm::ArrayRef<const Facts *> Parts);
+  explicit Usage(llvm::ArrayRef<const Facts *> FactSets);
 
   /// Sorted by place, each once.
   std::vector<const Use *> of(Id Target, Use::Kind Kind) const;

@@ -21,7 +21,7 @@ private:
   Finding *record(const Arrival &Call, Severity Level, llvm::StringRef Callee,
                   const llvm::Twine &Outcome);
   Fix qualify(Severity Level) const;
-  bool isFinal(const Declared &Runs) const;
+  bool isFinal(const MethodRef &Runs) const;
 
   Context &C;
   const Hierarchy &H;
@@ -54,12 +54,12 @@ Finding *Search::record(const Arrival &Call, Severity Level,
   return &*Worst;
 }
 
-bool Search::isFinal(const Declared &Runs) const {
+bool Search::isFinal(const MethodRef &Runs) const {
   return Runs.Is->Final || H.findClass(Structor.Class)->Final;
 }
 
 Next Search::visitVirtual(const Arrival &Call) {
-  Declared Named = H.findMethod(Call.Target);
+  MethodRef Named = H.findMethod(Call.Target);
   if (!Named)
     return Next::Skip;
   if (!H.isOrDerivesFrom(Structor.Class, Call.Class)) {
@@ -76,10 +76,10 @@ Next Search::visitVirtual(const Arrival &Call) {
     return Next::Skip;
   }
 
-  Declared Runs = H.finalOverrider(Structor.Class, Call.Target);
+  MethodRef Runs = H.finalOverrider(Structor.Class, Call.Target);
   if (!Runs || (isFinal(Runs) && !Runs.Is->Pure))
     return Next::Enter;
-  Declared Skipped = H.otherOverrider(Structor.Class, Call.Target);
+  MethodRef Skipped = H.otherOverrider(Structor.Class, Call.Target);
   std::string Name = Runs.name();
   Finding *F = nullptr;
   if (Runs.Is->Pure)
@@ -128,14 +128,15 @@ Fix Search::qualify(Severity Level) const {
       !Call.Rewrite || !First.isOnObject())
     return {};
   // `C::f()` runs the method that it names, which need not be the overrider.
-  Declared Runs = H.finalOverrider(Structor.Class, Call.Target);
+  MethodRef Runs = H.finalOverrider(Structor.Class, Call.Target);
   if (!Runs || Runs.Is->Self != Call.Target || isFinal(Runs))
     return {};
-  return {.Edits = {*Call.Rewrite},
-          .Caveat = Level == Severity::Warning
-                        ? "qualifying the call would hide a likely bug"
-                        : "",
-          .SettledBy = {Runs.Is->Pattern, H.familyOf(Structor.Class)->Self}};
+  return {
+      .Edits = {*Call.Rewrite},
+      .Caveat = Level == Severity::Warning
+                    ? "qualifying the call would hide a likely bug"
+                    : "",
+      .SettledBy = {Runs.Is->Pattern, H.sourceClassOf(Structor.Class)->Self}};
 }
 
 void Search::run() {

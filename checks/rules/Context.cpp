@@ -20,7 +20,7 @@ void Context::report(Finding F) {
   Result.Findings.push_back(std::move(F));
 }
 
-bool Context::leaveOut(const Doubt &Why) {
+bool Context::leaveOut(const OpenReason &Why) {
   if (Why)
     ++Result.LeftOut[Why.label()];
   return bool(Why);

@@ -11,7 +11,8 @@ namespace vtidy {
 class Context {
 public:
   Context(Program &P, const Rule &Running,
-          const llvm::DenseMap<Id, const Settings *> &Wanted, Judgement &Result)
+          const llvm::DenseMap<Id, const Settings *> &Wanted,
+          RuleResults &Result)
       : P(P), Running(Running), Wanted(Wanted), Result(Result) {}
 
   Program &P;
@@ -20,12 +21,12 @@ public:
   const Settings *at(const Location &Loc) const;
   void report(Finding F);
   /// Counts a claim that is not made, and returns whether there is a doubt.
-  bool leaveOut(const Doubt &Why);
+  bool leaveOut(const OpenReason &Why);
 
 private:
   const Rule &Running;
   const llvm::DenseMap<Id, const Settings *> &Wanted;
-  Judgement &Result;
+  RuleResults &Result;
 };
 
 /// "1 call", "2 calls"

@@ -17,14 +17,14 @@ static std::vector<const Use *> countable(Program &P,
   return Calls;
 }
 
-static Finding describe(Program &P, const Family &Home, const Location &Loc,
-                        std::string Subject, StringRef Claim,
-                        llvm::ArrayRef<const Use *> Calls) {
+static Finding describe(Program &P, const SourceClass &Owner,
+                        const Location &Loc, std::string Subject,
+                        StringRef Claim, llvm::ArrayRef<const Use *> Calls) {
   Finding F{.Loc = Loc,
             .Subject = Subject,
             .Message = llvm::formatv("{0} '{1}', so it could be final", Claim,
                                      Subject),
-            .RestsOnIndex = !P.openness().isConfined(Home)};
+            .RestsOnIndex = !P.openness().isConfined(Owner)};
   if (!Calls.empty())
     F.Message +=
         "; that would make " + count(Calls.size(), "virtual call") + " direct";
@@ -34,11 +34,12 @@ static Finding describe(Program &P, const Family &Home, const Location &Loc,
 
 /// Clang calls `virtual` unnecessary on a final class's method that overrides
 /// nothing.
-static std::vector<Declared> findUnnecessary(Program &P, const Family &Home) {
-  std::vector<Declared> Found;
-  for (const Class *Record : Home.Records)
+static std::vector<MethodRef> findUnnecessary(Program &P,
+                                              const SourceClass &Owner) {
+  std::vector<MethodRef> Found;
+  for (const Class *Record : Owner.Records)
     for (const Method &M : Record->Methods)
-      if (Record->Self == Home.Self && M.SaysVirtual &&
+      if (Record->Self == Owner.Self && M.SaysVirtual &&
           llvm::any_of(P.hierarchy().instancesOf(M.Pattern), [&](auto &Each) {
             return Each.Is->Overrides.empty() &&
                    !(Each.In->Dependent &&
@@ -48,10 +49,10 @@ static std::vector<Declared> findUnnecessary(Program &P, const Family &Home) {
   return Found;
 }
 
-static StringRef caveatOfFinal(Program &P, const Family &Home,
-                               llvm::ArrayRef<Declared> Dropped,
+static StringRef caveatOfFinal(Program &P, const SourceClass &Owner,
+                               llvm::ArrayRef<MethodRef> Dropped,
                                llvm::ArrayRef<const Use *> Calls) {
-  for (const Class *Record : Home.Records) {
+  for (const Class *Record : Owner.Records) {
     if (Record->Polymorphic && !Record->InheritsVirtuals &&
         !(Record->Dependent && Record->HasDependentBase))
       return LastVirtual;
@@ -65,7 +66,7 @@ static StringRef caveatOfFinal(Program &P, const Family &Home,
       return "a dynamic_cast would compare vtables that differ between "
              "binaries";
   }
-  for (const Declared &M : Dropped)
+  for (const MethodRef &M : Dropped)
     if (StringRef Caveat = M.Is->Destructor
                                ? "the destructor would have to lose 'virtual'"
                                : caveatOfDropping(P, M);
@@ -74,30 +75,30 @@ static StringRef caveatOfFinal(Program &P, const Family &Home,
 
   std::map<Id, std::vector<const Use *>> ByMethod;
   for (const Use *Call : Calls) {
-    Declared Runs = P.hierarchy().finalOverrider(Call->Other, Call->Target);
+    MethodRef Runs = P.hierarchy().finalOverrider(Call->Other, Call->Target);
     ByMethod[Runs ? Runs.Is->Self : Call->Target].push_back(Call);
   }
   for (const auto &[Self, Group] : ByMethod)
-    if (Declared M = P.hierarchy().findMethod(Self))
+    if (MethodRef M = P.hierarchy().findMethod(Self))
       if (StringRef Caveat = caveatOfCalling(P, M, Group); !Caveat.empty())
         return Caveat;
-  if (P.openness().uncompiled().bodyMayHold(Home, "virtual"))
+  if (P.openness().uncompiled().bodyMayHold(Owner, "virtual"))
     return "an inactive branch in the class says 'virtual'";
   return "";
 }
 
-static Fix makeFinal(Program &P, const Family &Home,
+static Fix makeFinal(Program &P, const SourceClass &Owner,
                      llvm::ArrayRef<const Use *> Calls) {
-  const std::optional<Edit> &AddFinal = Home.written().AddFinal;
-  if (!AddFinal || Home.HasTwin ||
-      llvm::any_of(Home.Records, [&](const Class *Record) {
-        return Record->Self == Home.Self && Record->AddFinal != AddFinal;
+  const std::optional<Edit> &AddFinal = Owner.written().AddFinal;
+  if (!AddFinal || Owner.HasTwin ||
+      llvm::any_of(Owner.Records, [&](const Class *Record) {
+        return Record->Self == Owner.Self && Record->AddFinal != AddFinal;
       }))
     return {.Caveat = "'final' cannot be written here in every build"};
 
-  Fix Result{.Edits = {*AddFinal}, .Settles = {Home.Self}};
-  std::vector<Declared> Dropped = findUnnecessary(P, Home);
-  for (const Declared &M : Dropped) {
+  Fix Result{.Edits = {*AddFinal}, .Settles = {Owner.Self}};
+  std::vector<MethodRef> Dropped = findUnnecessary(P, Owner);
+  for (const MethodRef &M : Dropped) {
     std::vector<Edit> Edits = agreedEdits(P, M, &Method::DropVirtual);
     if (Edits.empty())
       return {.Caveat = "a 'virtual' that would have to go comes from a macro"};
@@ -105,33 +106,33 @@ static Fix makeFinal(Program &P, const Family &Home,
   }
   llvm::sort(Result.Edits);
   Result.Edits.erase(llvm::unique(Result.Edits), Result.Edits.end());
-  Result.Caveat = caveatOfFinal(P, Home, Dropped, Calls);
+  Result.Caveat = caveatOfFinal(P, Owner, Dropped, Calls);
   return Result;
 }
 
-static void checkLeaf(Context &C, const Family &Home, bool EveryLeaf) {
-  const Class &Written = Home.written();
+static void checkLeaf(Context &C, const SourceClass &Owner, bool EveryLeaf) {
+  const Class &Written = Owner.written();
   // Only an instantiation tells whether a dependent base leaves it abstract.
-  if (Home.any(&Class::Final) || Home.any(&Class::Abstract) ||
-      !Home.any(&Class::Polymorphic) || Written.HeadFromMacro ||
+  if (Owner.any(&Class::Final) || Owner.any(&Class::Abstract) ||
+      !Owner.any(&Class::Polymorphic) || Written.HeadFromMacro ||
       Written.Identifier.empty() ||
-      (Written.HasDependentBase && Home.Records.back()->Dependent))
+      (Written.HasDependentBase && Owner.Records.back()->Dependent))
     return;
   std::vector<const Use *> Calls;
-  for (const Class *Record : Home.Records)
+  for (const Class *Record : Owner.Records)
     llvm::append_range(Calls, C.P.usage().callsOn(Record->Self));
   std::vector<const Use *> Counted = countable(C.P, Calls);
   if ((Counted.empty() && !EveryLeaf) ||
-      C.leaveOut(C.P.openness().aboutSubclasses(Home)))
+      C.leaveOut(C.P.openness().aboutSubclasses(Owner)))
     return;
-  Finding F = describe(C.P, Home, Written.Loc, Written.Name,
+  Finding F = describe(C.P, Owner, Written.Loc, Written.Name,
                        "nothing derives from", Counted);
-  F.Repair = makeFinal(C.P, Home, Calls);
+  F.Repair = makeFinal(C.P, Owner, Calls);
   C.report(std::move(F));
 }
 
-static void checkOverride(Context &C, const Family &Home, const Declared &M,
-                          bool EveryLeaf) {
+static void checkOverride(Context &C, const SourceClass &Owner,
+                          const MethodRef &M, bool EveryLeaf) {
   if (M.Is->Overrides.empty() || M.Is->Final || M.Is->Pure ||
       M.Is->Destructor || !C.P.hierarchy().overridersOf(M.Is->Pattern).empty())
     return;
@@ -140,7 +141,7 @@ static void checkOverride(Context &C, const Family &Home, const Declared &M,
   if ((Counted.empty() && !EveryLeaf) ||
       C.leaveOut(C.P.openness().aboutOverrides(M)))
     return;
-  Finding F = describe(C.P, Home, M.Is->Loc, M.name(), "no subclass overrides",
+  Finding F = describe(C.P, Owner, M.Is->Loc, M.name(), "no subclass overrides",
                        Counted);
   F.Distinction = idOf(M.Is->Name);
   F.Repair = {.Edits = agreedEdits(C.P, M, &Method::AddFinal),
@@ -152,17 +153,17 @@ static void checkOverride(Context &C, const Family &Home, const Declared &M,
 }
 
 void checkCouldBeFinal(Context &C) {
-  for (const Family &Home : C.P.hierarchy().families()) {
-    const Class &Written = Home.written();
+  for (const SourceClass &Owner : C.P.hierarchy().sourceClasses()) {
+    const Class &Written = Owner.written();
     const Settings *Here = C.at(Written.Loc);
     if (!Here)
       continue;
     bool EveryLeaf = Here->flag(option::EveryLeaf);
-    if (Home.Subclasses.empty())
-      checkLeaf(C, Home, EveryLeaf);
+    if (Owner.Subclasses.empty())
+      checkLeaf(C, Owner, EveryLeaf);
     else if (!Written.HasDependentBase && !Written.HeadFromMacro)
       for (const Method &M : Written.Methods)
-        checkOverride(C, Home, {&Written, &M}, EveryLeaf);
+        checkOverride(C, Owner, {&Written, &M}, EveryLeaf);
   }
 }
 

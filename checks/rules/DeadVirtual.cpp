@@ -7,13 +7,13 @@ namespace vtidy {
 void checkDeadVirtual(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
   Liveness &Live = C.P.liveness();
-  std::vector<Burden> Deadwood = Live.deadwood();
+  std::vector<KeptMethod> DeadVirtuals = Live.deadVirtuals();
   llvm::DenseSet<Id> Dead;
-  for (const Burden &Each : Deadwood)
+  for (const KeptMethod &Each : DeadVirtuals)
     Dead.insert(Each.Method->Self);
 
-  for (const Burden &Each : Deadwood) {
-    Declared M = H.findMethod(Each.Method->Self);
+  for (const KeptMethod &Each : DeadVirtuals) {
+    MethodRef M = H.findMethod(Each.Method->Self);
     if (!M || !llvm::all_of(H.instancesOf(M.Is->Pattern), [&](auto &Instance) {
           return Dead.contains(Instance.Is->Self) ||
                  !Live.isKept(Instance.Is->Self);

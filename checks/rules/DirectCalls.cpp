@@ -13,12 +13,12 @@ void keepOnePerPlace(std::vector<const Use *> &Uses) {
 
 std::vector<const Use *> usesOf(Program &P, const Method &M, Use::Kind Kind) {
   std::vector<const Use *> Uses;
-  for (const Declared &Each : P.hierarchy().instancesOf(M.Pattern))
+  for (const MethodRef &Each : P.hierarchy().instancesOf(M.Pattern))
     llvm::append_range(Uses, P.usage().of(Each.Is->Self, Kind));
   return Uses;
 }
 
-static bool isInstanceUsed(Program &P, const Declared &M) {
+static bool isInstanceUsed(Program &P, const MethodRef &M) {
   return P.usage().has(M.Is->Self, Use::Kind::VirtualCall) ||
          P.usage().has(M.Is->Self, Use::Kind::DirectCall) ||
          P.usage().has(M.Is->Self, Use::Kind::AddressTaken);
@@ -27,36 +27,36 @@ static bool isInstanceUsed(Program &P, const Declared &M) {
 bool isUsed(Program &P, const Method &M) {
   return llvm::any_of(
       P.hierarchy().instancesOf(M.Pattern),
-      [&](const Declared &Each) { return isInstanceUsed(P, Each); });
+      [&](const MethodRef &Each) { return isInstanceUsed(P, Each); });
 }
 
 std::vector<const Definition *> definitionsOf(Program &P, const Method &M) {
   std::vector<const Definition *> All;
-  for (const Declared &Each : P.hierarchy().instancesOf(M.Pattern))
+  for (const MethodRef &Each : P.hierarchy().instancesOf(M.Pattern))
     llvm::append_range(All, P.usage().definitionsOf(Each.Is->Self));
   return All;
 }
 
-std::vector<Edit> agreedEdits(Program &P, const Declared &M,
+std::vector<Edit> agreedEdits(Program &P, const MethodRef &M,
                               std::vector<Edit> Method::*Edits) {
-  if (P.hierarchy().familyOf(M.In->Self)->HasTwin)
+  if (P.hierarchy().sourceClassOf(M.In->Self)->HasTwin)
     return {};
-  for (const Declared &Each : P.hierarchy().instancesOf(M.Is->Pattern))
+  for (const MethodRef &Each : P.hierarchy().instancesOf(M.Is->Pattern))
     if (Each.Is->Self == M.Is->Self && Each.Is->*Edits != M.Is->*Edits)
       return {};
   return M.Is->*Edits;
 }
 
 /// Without link information, any other unit may lie in another binary.
-static bool mayCrossBinaries(Program &P, const Declared &M, Id DefinedIn,
+static bool mayCrossBinaries(Program &P, const MethodRef &M, Id DefinedIn,
                              llvm::ArrayRef<const Use *> Calls) {
-  return !P.openness().isConfined(*P.hierarchy().familyOf(M.In->Self)) &&
+  return !P.openness().isConfined(*P.hierarchy().sourceClassOf(M.In->Self)) &&
          llvm::any_of(Calls, [&](const Use *Call) {
            return Call->Loc.File != DefinedIn || !P.files().isSource(DefinedIn);
          });
 }
 
-StringRef caveatOfCalling(Program &P, const Declared &M,
+StringRef caveatOfCalling(Program &P, const MethodRef &M,
                           llvm::ArrayRef<const Use *> Calls) {
   constexpr StringRef Hidden =
       "the definition is hidden, and a caller may lie in another binary";
@@ -78,9 +78,9 @@ StringRef caveatOfCalling(Program &P, const Declared &M,
   return "";
 }
 
-StringRef caveatOfDropping(Program &P, const Declared &M) {
-  const Family &Home = *P.hierarchy().familyOf(M.In->Self);
-  if (!P.scope().WholeProgram && !P.openness().isConfined(Home))
+StringRef caveatOfDropping(Program &P, const MethodRef &M) {
+  const SourceClass &Owner = *P.hierarchy().sourceClassOf(M.In->Self);
+  if (!P.scope().WholeProgram && !P.openness().isConfined(Owner))
     return "other units may use the method";
   if (!usesOf(P, *M.Is, Use::Kind::AddressTaken).empty())
     return "the method's address is taken";
@@ -89,7 +89,7 @@ StringRef caveatOfDropping(Program &P, const Declared &M) {
       !Caveat.empty())
     return Caveat;
 
-  for (const Declared &Each : P.hierarchy().instancesOf(M.Is->Pattern)) {
+  for (const MethodRef &Each : P.hierarchy().instancesOf(M.Is->Pattern)) {
     if (Each.Is->Key && Each.In->HoldsIncomplete)
       return "the key function would go from a class that holds a smart "
              "pointer to an incomplete type";

@@ -22,15 +22,15 @@ std::vector<const Definition *> definitionsOf(Program &P, const Method &M);
 
 /// The edit that all units agree on; empty if they do not, or it would change
 /// another class too.
-std::vector<Edit> agreedEdits(Program &P, const Declared &M,
+std::vector<Edit> agreedEdits(Program &P, const MethodRef &M,
                               std::vector<Edit> Method::*Edits);
 
 /// Against turning `Calls` into direct calls of `M`.
-llvm::StringRef caveatOfCalling(Program &P, const Declared &M,
+llvm::StringRef caveatOfCalling(Program &P, const MethodRef &M,
                                 llvm::ArrayRef<const Use *> Calls);
 
 /// Against making `M` non-virtual, whatever happens to the class's others.
-llvm::StringRef caveatOfDropping(Program &P, const Declared &M);
+llvm::StringRef caveatOfDropping(Program &P, const MethodRef &M);
 
 } // namespace vtidy
 

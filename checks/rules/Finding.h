@@ -55,7 +55,7 @@ struct Finding {
   Id Distinction = Id::None;
   /// The fix relies on what other units do not do.
   bool RestsOnIndex = false;
-  /// judge() fills these two in.
+  /// runRules() fills these two in.
   std::string Check;
   std::string Path;
 

@@ -61,7 +61,7 @@ static bool isNearMiss(const Member &Own, const Member &Base) {
 }
 
 /// Whether a caller with the subclass in hand can no longer name the overload.
-static bool isUnreachable(const Clash &Names, const Member &Base) {
+static bool isUnreachable(const SharedName &Names, const Member &Base) {
   return Base.Function && Base.Visible && !Base.Restored && !Base.Override &&
          !Base.Private && !Base.Deleted &&
          llvm::none_of(Names.Own, [&](const Member &Own) {
@@ -69,7 +69,7 @@ static bool isUnreachable(const Clash &Names, const Member &Base) {
          });
 }
 
-static Hiding classify(const Clash &Names, const Member &Own,
+static Hiding classify(const SharedName &Names, const Member &Own,
                        const Member &Base) {
   if ((Base.Private && !Base.Virtual) || Base.Deleted)
     return Hiding::None;
@@ -86,7 +86,8 @@ static Hiding classify(const Clash &Names, const Member &Own,
   return isUnreachable(Names, Base) ? Hiding::Overload : Hiding::None;
 }
 
-static Hidden findWorst(const Clash &Names, const Member &Own, bool Ignored) {
+static Hidden findWorst(const SharedName &Names, const Member &Own,
+                        bool Ignored) {
   Hidden Worst;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts))
     for (const Member &Base : From.Members) {
@@ -103,7 +104,7 @@ static Hidden findWorst(const Clash &Names, const Member &Own, bool Ignored) {
   return Worst;
 }
 
-static Fix addUsing(const Clash &Names) {
+static Fix addUsing(const SharedName &Names) {
   std::optional<Edit> All;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts)) {
     if (llvm::none_of(From.Members,
@@ -143,7 +144,7 @@ static const char *formatOf(Hiding How) {
   }
 }
 
-static Finding describe(Program &P, const Clash &Names, const Member &Own,
+static Finding describe(Program &P, const SharedName &Names, const Member &Own,
                         const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
   std::string Base = Found.From->ClassName + "::" + Names.Name;
@@ -170,7 +171,8 @@ static Finding describe(Program &P, const Clash &Names, const Member &Own,
   return F;
 }
 
-static void checkClash(Context &C, const Clash &Names, const Settings &Here) {
+static void checkName(Context &C, const SharedName &Names,
+                      const Settings &Here) {
   bool Ignored =
       llvm::is_contained(Here.list(option::IgnoredNames), Names.Name);
   std::vector<std::pair<const Member *, Hidden>> Found;
@@ -195,12 +197,12 @@ static void checkClash(Context &C, const Clash &Names, const Settings &Here) {
 }
 
 void checkHiddenMember(Context &C) {
-  for (const Facts *Part : C.P.parts())
-    for (const Clash &Names : Part->Clashes)
+  for (const Facts *Set : C.P.factSets())
+    for (const SharedName &Names : Set->SharedNames)
       if (!Names.Own.empty() && !Names.Lineage.empty() &&
           !isPerClassOperator(Names.Name))
         if (const Settings *Here = C.at(Names.Own.front().Loc))
-          checkClash(C, Names, *Here);
+          checkName(C, Names, *Here);
 }
 
 } // namespace vtidy

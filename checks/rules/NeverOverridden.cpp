@@ -14,7 +14,7 @@ static bool isDeliberate(Program &P, const Method &M) {
          llvm::any_of(definitionsOf(P, M), std::mem_fn(&Definition::Empty));
 }
 
-static bool standsAlone(Program &P, const Declared &M) {
+static bool standsAlone(Program &P, const MethodRef &M) {
   const Hierarchy &H = P.hierarchy();
   return !M.Is->Pure && !M.Is->Destructor &&
          H.overridersOf(M.Is->Pattern).empty() && !H.mayOverrideSomething(M) &&
@@ -31,14 +31,14 @@ static bool wouldPullCodeIn(Program &P, const Method &M) {
          });
 }
 
-static void checkFamily(Context &C, const Family &Home) {
+static void checkClass(Context &C, const SourceClass &Owner) {
   Program &P = C.P;
-  std::vector<Declared> Found;
+  std::vector<MethodRef> Found;
   llvm::SmallDenseSet<Id> Seen, Claimed;
-  for (const Class *Record : Home.Records)
+  for (const Class *Record : Owner.Records)
     for (const Method &Each : Record->Methods) {
-      Declared M{Record, &Each};
-      if (Record->Self == Home.Self && Seen.insert(Each.Self).second &&
+      MethodRef M{Record, &Each};
+      if (Record->Self == Owner.Self && Seen.insert(Each.Self).second &&
           standsAlone(P, M) && !C.leaveOut(P.openness().aboutOverrides(M))) {
         Found.push_back(M);
         Claimed.insert(Each.Pattern);
@@ -47,14 +47,14 @@ static void checkFamily(Context &C, const Family &Home) {
   auto KeepsNone = [&](const Class *Record) {
     return !Record->InheritsVirtuals &&
            !(Record->HasDependentBase && Record->Dependent &&
-             Home.Records.size() > 1) &&
+             Owner.Records.size() > 1) &&
            llvm::all_of(Record->Methods, [&](const Method &M) {
              return Claimed.contains(M.Pattern);
            });
   };
-  bool TakesLast = llvm::any_of(Home.Records, KeepsNone);
+  bool TakesLast = llvm::any_of(Owner.Records, KeepsNone);
 
-  for (const Declared &M : Found) {
+  for (const MethodRef &M : Found) {
     Finding F{.Loc = M.Is->Loc,
               .Subject = M.name(),
               .Message =
@@ -62,7 +62,7 @@ static void checkFamily(Context &C, const Family &Home) {
               .Repair = {.Edits = agreedEdits(P, M, &Method::DropVirtual),
                          .Settles = {M.Is->Pattern}},
               .Distinction = idOf(M.Is->Name),
-              .RestsOnIndex = !P.openness().isConfined(Home)};
+              .RestsOnIndex = !P.openness().isConfined(Owner)};
     if (!F.Repair.exists())
       F.Repair.Caveat =
           "'virtual' comes from a macro, or serves other code too";
@@ -76,9 +76,9 @@ static void checkFamily(Context &C, const Family &Home) {
 }
 
 void checkNeverOverridden(Context &C) {
-  for (const Family &Home : C.P.hierarchy().families())
-    if (C.at(Home.written().Loc))
-      checkFamily(C, Home);
+  for (const SourceClass &Owner : C.P.hierarchy().sourceClasses())
+    if (C.at(Owner.written().Loc))
+      checkClass(C, Owner);
 }
 
 } // namespace vtidy

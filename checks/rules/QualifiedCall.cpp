@@ -7,12 +7,12 @@ namespace vtidy {
 
 /// Where a constructor or destructor of one of `Classes` leads on its own
 /// object. There the qualifier says what happens anyway.
-static std::set<Location> findDeliberate(Program &P, const Families &Classes) {
+static std::set<Location> findDeliberate(Program &P, const ClassSet &Classes) {
   std::set<Location> Reached;
   for (const auto &[Self, Variants] : P.flow().summaries().bodies())
     for (const Function *Structor : Variants)
       if (Structor->What != Function::Kind::Plain &&
-          Classes.contains(P.hierarchy().familyOf(Structor->Class)))
+          Classes.contains(P.hierarchy().sourceClassOf(Structor->Class)))
         for (const Arrival &First : P.flow().callsOnThis(*Structor))
           P.flow().follow(First, Effect::CallsVirtual, Structor->Class,
                           [&](const Arrival &Call) {
@@ -26,7 +26,7 @@ static std::set<Location> findDeliberate(Program &P, const Families &Classes) {
 void checkQualifiedCall(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
   std::vector<Finding> Found;
-  Families Involved;
+  ClassSet Involved;
   for (const auto &[Self, Variants] : C.P.flow().summaries().bodies())
     for (const Function *Body : Variants) {
       if (!Body->SelfQualifies || Body->What != Function::Kind::Plain)
@@ -34,10 +34,10 @@ void checkQualifiedCall(Context &C) {
       for (const Step &Call : Body->Steps) {
         if (!Call.SelfQualified || Call.InNamesake || !C.at(Call.Loc))
           continue;
-        Declared Skipped = H.otherOverrider(Call.Class, Call.Target);
+        MethodRef Skipped = H.otherOverrider(Call.Class, Call.Target);
         if (!Skipped)
           continue;
-        Involved.set_union(descendantsOf(*H.familyOf(Call.Class)));
+        Involved.set_union(descendantsOf(*H.sourceClassOf(Call.Class)));
         Finding &F = Found.emplace_back(Finding{
             .Level = Severity::Warning,
             .Loc = Call.Loc,

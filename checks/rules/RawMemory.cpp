@@ -122,8 +122,8 @@ void checkRawMemory(Context &C) {
     for (const Function *In : Variants)
       if (In->Exposes)
         checkFunction(C, *In);
-  for (const Facts *Part : C.P.parts())
-    for (const Allocation &Block : Part->Allocations)
+  for (const Facts *Set : C.P.factSets())
+    for (const Allocation &Block : Set->Allocations)
       checkAllocation(C, Block);
 }
 

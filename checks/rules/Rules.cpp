@@ -88,7 +88,7 @@ static void mergeRepeats(std::vector<Finding> &Findings) {
   Findings = std::move(Merged);
 }
 
-llvm::Expected<Judgement> judge(Program &P, SettingsFor Configure) {
+llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
   if (llvm::Error Fault = P.checkLimits())
     return Fault;
   llvm::DenseMap<Id, const Settings *> Wanted;
@@ -97,7 +97,7 @@ llvm::Expected<Judgement> judge(Program &P, SettingsFor Configure) {
             P.files().isProject(idOf(Path)) ? Configure(Path) : nullptr)
       Wanted[idOf(Path)] = Here;
 
-  Judgement Result;
+  RuleResults Result;
   for (const Rule &Each : rules())
     if (llvm::any_of(Wanted, [&](const auto &File) {
           return File.second->Checks.contains(Each.Name);

@@ -32,17 +32,17 @@ llvm::SmallVector<llvm::StringRef> splitGlobs(llvm::StringRef Globs);
 /// How much must be collected for the checks that `For` enables.
 Detail detailFor(const Settings &For);
 
-struct Judgement {
+struct RuleResults {
   /// In order of path, place and check; each once.
   std::vector<Finding> Findings;
-  /// How many claims were not made, by Doubt::label().
+  /// How many claims were not made, by OpenReason::label().
   std::map<llvm::StringRef, unsigned> LeftOut;
 };
 
 /// The settings for a project file, by its stored path; null to skip the file.
 using SettingsFor = llvm::function_ref<const Settings *(llvm::StringRef)>;
 
-llvm::Expected<Judgement> judge(Program &P, SettingsFor Configure);
+llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure);
 
 } // namespace vtidy
 

@@ -19,7 +19,7 @@ namespace {
 struct Shared {
   Settings Wanted;
   std::shared_ptr<SkippedRanges> Skipped;
-  std::optional<UnitFindings> Judged;
+  std::optional<UnitFindings> Results;
   std::optional<bool> IndexIsCurrent;
 };
 
@@ -147,7 +147,7 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
     diag(Loc, "unsafe fix: %0", DiagnosticIDs::Note) << Caveat << Hints;
 }
 
-static llvm::Expected<UnitFindings> judgeWith(const ClangTidyOptions &Options,
+static llvm::Expected<UnitFindings> checkWith(const ClangTidyOptions &Options,
                                               Shared &Unit, ASTContext &AST) {
   for (const auto &Each : Options.CheckOptions)
     if (llvm::Error Fault = Unit.Wanted.set(Each.getKey(), Each.second.Value))
@@ -155,18 +155,18 @@ static llvm::Expected<UnitFindings> judgeWith(const ClangTidyOptions &Options,
   // With errors a subclass may be missing from the AST, so nothing is certain.
   if (AST.getDiagnostics().hasUncompilableErrorOccurred())
     return UnitFindings();
-  return judgeUnit(AST, *Unit.Skipped, Unit.Wanted);
+  return checkUnit(AST, *Unit.Skipped, Unit.Wanted);
 }
 
 void RuleCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
-  if (!Unit->Judged)
+  if (!Unit->Results)
     if (llvm::Error Fault =
-            judgeWith(Context->getOptions(), *Unit, *Match.Context)
-                .moveInto(Unit->Judged)) {
+            checkWith(Context->getOptions(), *Unit, *Match.Context)
+                .moveInto(Unit->Results)) {
       configurationDiag("vtidy: %0") << toString(std::move(Fault));
-      Unit->Judged.emplace();
+      Unit->Results.emplace();
     }
-  if (const std::optional<UnitFindings> &All = Unit->Judged)
+  if (const std::optional<UnitFindings> &All = Unit->Results)
     for (const Finding &F : All->Findings)
       if (F.Check == Name)
         report(F, *All, *Match.SourceManager);

@@ -32,9 +32,10 @@ static std::string guessRoot(ASTContext &AST, StringRef Main) {
   return Folder.str();
 }
 
-/// The index's verdict on a file, if this unit shows nothing new in it.
-static const Verdict *verdictOn(const ProjectIndex *From, const File &Seen) {
-  const Verdict *Stored = From ? From->verdictOn(Seen.Path) : nullptr;
+/// The index's findings in a file, if this unit shows nothing new in it.
+static const FileFindings *findingsIn(const ProjectIndex *From,
+                                      const File &Seen) {
+  const FileFindings *Stored = From ? From->findingsIn(Seen.Path) : nullptr;
   return Stored && Stored->Content == Seen.Content &&
                  intersect(Stored->Skipped, Seen.Skipped) == Stored->Skipped
              ? Stored
@@ -47,7 +48,7 @@ recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
     return std::nullopt;
   std::vector<Finding> Findings;
   for (const File &Each : Seen) {
-    const Verdict *Stored = verdictOn(&From, Each);
+    const FileFindings *Stored = findingsIn(&From, Each);
     if (!Stored || Stored->Options != Wanted.digest())
       return std::nullopt;
     auto List = llvm::expectedToOptional(
@@ -69,7 +70,7 @@ static Facts outlineOf(const SourceManager &SM, const File &Seen,
 }
 
 /// `Stored` are the facts of `Result.Basis`.
-static llvm::Error judgeAfresh(ASTContext &AST, const SkippedRanges &Skipped,
+static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
                                ArrayRef<File> Seen, ArrayRef<Facts> Stored,
                                const Settings &Wanted, UnitFindings &Result) {
   Detail Level = detailFor(Wanted);
@@ -77,20 +78,20 @@ static llvm::Error judgeAfresh(ASTContext &AST, const SkippedRanges &Skipped,
   llvm::DenseSet<Id> Read, Changed;
   for (const File &Each : Seen) {
     Read.insert(idOf(Each.Path));
-    const Verdict *Old =
-        Result.Basis ? Result.Basis->verdictOn(Each.Path) : nullptr;
+    const FileFindings *Old =
+        Result.Basis ? Result.Basis->findingsIn(Each.Path) : nullptr;
     if (Old && Old->Content == Each.Content)
       continue;
     Changed.insert(idOf(Each.Path));
     Own.push_back(outlineOf(AST.getSourceManager(), Each, Result.Root));
   }
 
-  std::vector<const Facts *> Parts;
-  llvm::append_range(Parts, llvm::make_pointer_range(Own));
-  for (const Facts &Part : Stored)
-    if (!Changed.contains(Part.Home) &&
-        (Level == Detail::Linking || !Part.isForLinking()))
-      Parts.push_back(&Part);
+  std::vector<const Facts *> FactSets;
+  llvm::append_range(FactSets, llvm::make_pointer_range(Own));
+  for (const Facts &Set : Stored)
+    if (!Changed.contains(Set.InFile) &&
+        (Level == Detail::Linking || !Set.isForLinking()))
+      FactSets.push_back(&Set);
   llvm::Expected<Scope> Limits = Wanted.scope();
   if (!Limits)
     return Limits.takeError();
@@ -98,18 +99,18 @@ static llvm::Error judgeAfresh(ASTContext &AST, const SkippedRanges &Skipped,
     Limits->WholeProgram = true;
     Limits->Layout = Result.Basis->head().Layout;
   }
-  Program P(std::move(Parts), std::move(*Limits));
-  llvm::Expected<Judgement> Judged = judge(P, [&](StringRef Path) {
+  Program P(std::move(FactSets), std::move(*Limits));
+  llvm::Expected<RuleResults> Results = runRules(P, [&](StringRef Path) {
     return Read.contains(idOf(Path)) ? &Wanted : nullptr;
   });
-  if (!Judged)
-    return Judged.takeError();
-  Result.Findings = std::move(Judged->Findings);
+  if (!Results)
+    return Results.takeError();
+  Result.Findings = std::move(Results->Findings);
   return llvm::Error::success();
 }
 
 llvm::Expected<UnitFindings>
-judgeUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
+checkUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
   std::string Main = mainFileOf(AST.getSourceManager());
   if (OnMainFile)
     OnMainFile(Main);
@@ -133,7 +134,7 @@ judgeUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
       Result.Basis = nullptr;
   }
   if (llvm::Error Fault =
-          judgeAfresh(AST, Skipped, Seen, Stored, Wanted, Result))
+          checkAfresh(AST, Skipped, Seen, Stored, Wanted, Result))
     return Fault;
   return Result;
 }

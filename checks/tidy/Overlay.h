@@ -18,7 +18,7 @@ struct UnitFindings {
   std::shared_ptr<ProjectIndex> Basis;
 };
 
-llvm::Expected<UnitFindings> judgeUnit(clang::ASTContext &AST,
+llvm::Expected<UnitFindings> checkUnit(clang::ASTContext &AST,
                                        const SkippedRanges &Skipped,
                                        Settings Wanted);
 

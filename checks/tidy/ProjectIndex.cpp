@@ -41,11 +41,10 @@ std::shared_ptr<ProjectIndex> ProjectIndex::find(llvm::StringRef File) {
   return Result;
 }
 
-const Verdict *ProjectIndex::verdictOn(llvm::StringRef Path) const {
+const FileFindings *ProjectIndex::findingsIn(llvm::StringRef Path) const {
   auto Found = llvm::partition_point(
-      Head.Verdicts, [&](const Verdict &Each) { return Each.Path < Path; });
-  return Found != Head.Verdicts.end() && Found->Path == Path ? &*Found
-                                                             : nullptr;
+      Head.ByFile, [&](const FileFindings &Each) { return Each.Path < Path; });
+  return Found != Head.ByFile.end() && Found->Path == Path ? &*Found : nullptr;
 }
 
 Store *ProjectIndex::store() {
@@ -59,7 +58,7 @@ const std::optional<std::vector<Facts>> &ProjectIndex::facts() {
     if (!store())
       return;
     std::vector<Facts> All;
-    for (const Part &Each : store()->Parts) {
+    for (const EncodedFacts &Each : store()->FactSets) {
       auto Result = llvm::expectedToOptional(decode<Facts>(Each.Bytes, ""));
       if (!Result)
         return;

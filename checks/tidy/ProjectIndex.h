@@ -18,7 +18,7 @@ public:
 
   const std::string &root() const { return Root; }
   const Index &head() const { return Head; }
-  const Verdict *verdictOn(llvm::StringRef Path) const;
+  const FileFindings *findingsIn(llvm::StringRef Path) const;
 
   /// The facts of all units; unset if they turn out to be damaged.
   const std::optional<std::vector<Facts>> &facts();

@@ -7,7 +7,7 @@ file(GLOB facts ${checks}/facts/*.cpp)
 list(FILTER facts EXCLUDE REGEX "/Version.cpp$")
 set(Index_under_test ${facts})
 set(Outline_under_test ${checks}/collect/Outline.cpp)
-set(InstallScript_under_test ${PROJECT_SOURCE_DIR}/tool/scan/BuildFolder.cpp)
+set(InstallScript_under_test ${PROJECT_SOURCE_DIR}/tool/build/BuildFolder.cpp)
 
 foreach(name Index Outline InstallScript)
   if(VTIDY_FUZZ)

@@ -1,6 +1,6 @@
 // The reader of cmake_install.cmake.
 
-#include "scan/BuildFolder.h"
+#include "build/BuildFolder.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   vtidy::parseInstallScript({Data, Size});

@@ -15,7 +15,7 @@ Facts sample() {
               .Polymorphic = true,
               .AddFinal = Edit{idOf("a.h"), {7, 7}, " final"}};
   Step Call{.What = Step::Kind::Equal, .Left = {Operand::Kind::Literal, -3}};
-  return {.Home = idOf("a.h"),
+  return {.InFile = idOf("a.h"),
           .Classes = {Shape},
           .Functions = {{.Steps = {Call}}}};
 }
@@ -24,7 +24,7 @@ TEST(Encoding, KeepsEveryMember) {
   auto Read =
       llvm::expectedToOptional(decode<Facts>(encode(sample()), "facts"));
   ASSERT_TRUE(Read);
-  EXPECT_EQ(Read->Home, sample().Home);
+  EXPECT_EQ(Read->InFile, sample().InFile);
   EXPECT_TRUE(Read->Classes == sample().Classes);
   // Equal is the empty value of Kind, but not the member's initializer.
   EXPECT_TRUE(Read->Functions == sample().Functions);
@@ -62,7 +62,7 @@ std::string faultOf(llvm::StringRef Bytes) {
 
 TEST(Index, NoticesAnyChangedByte) {
   std::string Bytes =
-      bytesOf({.Parts = {{.Bytes = "facts"}}, .Units = {{.Parts = {0}}}});
+      bytesOf({.FactSets = {{.Bytes = "facts"}}, .Units = {{.FactSets = {0}}}});
   EXPECT_EQ(faultOf(Bytes), "");
   for (char &Byte : Bytes) {
     Byte ^= 1;
@@ -72,7 +72,7 @@ TEST(Index, NoticesAnyChangedByte) {
 }
 
 TEST(Index, NamesAUnitWhosePartIsMissing) {
-  EXPECT_EQ(faultOf(bytesOf({.Units = {{.File = "a.cpp", .Parts = {0}}}})),
+  EXPECT_EQ(faultOf(bytesOf({.Units = {{.File = "a.cpp", .FactSets = {0}}}})),
             "its entry for a.cpp is damaged");
 }
 

@@ -5,7 +5,7 @@
 namespace vtidy {
 namespace {
 
-std::string nameOf(Declared M) { return M ? M.name() : "none"; }
+std::string nameOf(MethodRef M) { return M ? M.name() : "none"; }
 
 TEST(Globs, MatchFoldersAtAnyDepthUnlessTheyHoldASlash) {
   PathGlobs Globs =
@@ -28,8 +28,8 @@ TEST(Hierarchy, KeepsEveryVariantOfAClass) {
   Sketch S;
   S.file("a.h").type("A").type("B").type("C", {"A"}).type("C", {"B"});
   const Hierarchy &H = S.program().hierarchy();
-  EXPECT_EQ(H.familyOf(idOf("A"))->Subclasses.size(), 1U);
-  EXPECT_EQ(H.familyOf(idOf("B"))->Subclasses.size(), 1U);
+  EXPECT_EQ(H.sourceClassOf(idOf("A"))->Subclasses.size(), 1U);
+  EXPECT_EQ(H.sourceClassOf(idOf("B"))->Subclasses.size(), 1U);
 }
 
 TEST(Hierarchy, ASiblingDominatesOnlyASharedBase) {
@@ -55,7 +55,7 @@ TEST(Openness, FollowsTheTable) {
     std::string Labels;
     for (const char *Name : {"Inner", "Alone", "Local", "Public"})
       Labels += P.openness()
-                    .ofMethods(*P.hierarchy().familyOf(idOf(Name)))
+                    .ofMethods(*P.hierarchy().sourceClassOf(idOf(Name)))
                     .label()
                     .str() +
                 ";";
@@ -75,7 +75,7 @@ bool mayDerive(const std::string &Code) {
   S.All.Outlines = outline("win.cpp", Code, {{0, UINT32_MAX}}).Outlines;
   Program &P = S.program();
   return P.openness().uncompiled().mayDerive(
-      *P.hierarchy().familyOf(idOf("Shape")));
+      *P.hierarchy().sourceClassOf(idOf("Shape")));
 }
 
 TEST(Uncompiled, MayDerive) {
@@ -94,8 +94,8 @@ TEST(Summaries, ReachAFixedPointThroughRecursion) {
   Sketch S;
   S.file("a.cpp").function("A::a", {"A::b"}).function("A::b", {"A::a", "A::c"});
   S.function("A::c", {"*A::f"}).function("A::loop", {"A::loop"});
-  const Facts *Parts = &S.All;
-  Summaries Effects(Parts, S.program().hierarchy());
+  const Facts *FactSets = &S.All;
+  Summaries Effects(FactSets, S.program().hierarchy());
   EXPECT_TRUE(Effects.of(idOf("A::b"), ThisSlot).has(Effect::CallsVirtual));
   EXPECT_TRUE(Effects.of(idOf("A::a"), ThisSlot).has(Effect::CallsVirtual));
   EXPECT_FALSE(Effects.of(idOf("A::loop"), ThisSlot).has(Effect::CallsVirtual));

@@ -9,7 +9,7 @@ namespace {
 std::vector<Finding> run(Sketch &S, llvm::StringRef Check) {
   Settings Only;
   Only.Checks.insert(Check);
-  return cantFail(judge(S.program(), [&](llvm::StringRef) { return &Only; }))
+  return cantFail(runRules(S.program(), [&](llvm::StringRef) { return &Only; }))
       .Findings;
 }
 

@@ -1,8 +1,8 @@
-#include "fix/Patch.h"
-#include "scan/BuildFolder.h"
-#include "scan/Command.h"
-#include "session/Baseline.h"
-#include "session/ConfigEdits.h"
+#include "build/BuildFolder.h"
+#include "build/Command.h"
+#include "change/Patch.h"
+#include "config/Baseline.h"
+#include "config/ConfigEdits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "gtest/gtest.h"
 

@@ -1,7 +1,7 @@
 // --format=github: workflow commands, which GitHub shows beside the code.
 
+#include "config/Records.h"
 #include "report/Report.h"
-#include "session/Records.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace vtidy {
@@ -17,7 +17,7 @@ static std::string escape(llvm::StringRef Text, llvm::StringRef Reserved) {
   return Result;
 }
 
-void printAnnotations(const Review &R, llvm::raw_ostream &Out) {
+void printAnnotations(const Selection &R, llvm::raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
     std::string Message = F.Message;
     for (const Note &Each : F.Notes)

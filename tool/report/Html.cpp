@@ -1,9 +1,9 @@
 // One self-contained page, for planning a clean-up. All source text goes into
 // it escaped, as element text or attribute values, and never into the script.
 
+#include "config/Records.h"
 #include "report/Report.h"
 #include "rules/Context.h"
-#include "session/Records.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -16,7 +16,7 @@ namespace {
 
 class Page {
 public:
-  Page(Review &R, llvm::raw_ostream &Out) : R(R), Out(Out) {
+  Page(Selection &R, llvm::raw_ostream &Out) : R(R), Out(Out) {
     for (auto [Number, F] : llvm::enumerate(R.Findings))
       if (F.Check == "vtidy-never-overridden" ||
           F.Check == "vtidy-could-be-final")
@@ -31,13 +31,13 @@ public:
 private:
   void printSource(StringRef Path, const Location &Loc);
   void printMarks(const Location &Loc);
-  void printClass(const Family &Home);
+  void printClass(const SourceClass &Owner);
 
-  Review &R;
+  Selection &R;
   llvm::raw_ostream &Out;
   /// From a class or method to the findings on it.
   std::multimap<Location, size_t> Marks;
-  llvm::DenseSet<const Family *> Drawn;
+  llvm::DenseSet<const SourceClass *> Drawn;
 };
 
 } // namespace
@@ -150,14 +150,14 @@ void Page::printMarks(const Location &Loc) {
                    shortName(R.Findings[Number].Check), Number);
 }
 
-void Page::printClass(const Family &Home) {
-  const Class &Written = Home.written();
+void Page::printClass(const SourceClass &Owner) {
+  const Class &Written = Owner.written();
   Out << "<li><div class='node'><b>" << text(Written.Name) << "</b>";
-  if (!Drawn.insert(&Home).second) {
+  if (!Drawn.insert(&Owner).second) {
     Out << " (drawn under another base)</div>";
     return;
   }
-  if (Doubt Why = R.Whole->openness().ofClass(Home))
+  if (OpenReason Why = R.Whole->openness().ofClass(Owner))
     Out << " <span class='check'>" << Why.label() << "</span>";
   printMarks(Written.Loc);
   for (const Method &M : Written.Methods)
@@ -166,7 +166,7 @@ void Page::printClass(const Family &Home) {
       printMarks(M.Loc);
     }
   Out << "</div><ul>";
-  for (const Family *Subclass : Home.Subclasses)
+  for (const SourceClass *Subclass : Owner.Subclasses)
     printClass(*Subclass);
   Out << "</ul>\n";
 }
@@ -174,14 +174,14 @@ void Page::printClass(const Family &Home) {
 void Page::printHierarchies() {
   Out << "<h2 id='hierarchies'>Hierarchies</h2>\n";
   struct Tree {
-    const Family *Top;
+    const SourceClass *Top;
     size_t Classes = 0, Marked = 0;
   };
   std::vector<Tree> Trees;
-  for (const Family &Top : R.Whole->hierarchy().families()) {
+  for (const SourceClass &Top : R.Whole->hierarchy().sourceClasses()) {
     Tree T{&Top};
-    for (const Family *Each :
-         Top.Bases.empty() ? descendantsOf(Top) : Families()) {
+    for (const SourceClass *Each :
+         Top.Bases.empty() ? descendantsOf(Top) : ClassSet()) {
       const Class &Written = Each->written();
       T.Classes += R.Whole->files().isProject(Written.Loc.File);
       T.Marked += Marks.count(Written.Loc);
@@ -208,8 +208,8 @@ void Page::printHierarchies() {
 }
 
 void Page::printDeadwood() {
-  Out << "<h2 id='deadwood'>Deadwood</h2>\n";
-  std::vector<Burden> Ranking = R.Whole->liveness().deadwood();
+  Out << "<h2 id='deadVirtuals'>DeadVirtuals</h2>\n";
+  std::vector<KeptMethod> Ranking = R.Whole->liveness().deadVirtuals();
   if (Ranking.empty()) {
     Out << "<p>No virtual method is kept by a vtable alone. Live code starts "
            "at "
@@ -219,10 +219,11 @@ void Page::printDeadwood() {
   }
   Out << "<p>Virtual methods that live code never calls, yet a linker must "
          "keep."
-         "</p><table class='deadwood'><tr><th>Method</th><th>Functions that "
+         "</p><table class='deadVirtuals'><tr><th>Method</th><th>Functions "
+         "that "
          "only "
          "it needs</th></tr>\n";
-  for (const Burden &Each : Ranking) {
+  for (const KeptMethod &Each : Ranking) {
     Out << formatv(
         "<tr><td><code>{0}</code><div class='place'>{1}:{2}</div></td>"
         "<td><details><summary>{3}</summary>",
@@ -236,7 +237,7 @@ void Page::printDeadwood() {
   Out << "</table>\n";
 }
 
-void printHtml(const Session &S, Review &R, llvm::raw_ostream &Out) {
+void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out) {
   std::string Title = "vtidy: " + text(llvm::sys::path::filename(S.Tree.Root));
   Out << "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>"
          "<meta name='viewport' content='width=device-width'><title>"
@@ -245,8 +246,8 @@ void printHtml(const Session &S, Review &R, llvm::raw_ostream &Out) {
       << Title
       << "</h1><nav><a href='#totals'>Totals</a> <a href='#findings'>"
          "Findings</a> <a href='#hierarchies'>Hierarchies</a> <a "
-         "href='#deadwood'>"
-         "Deadwood</a></nav></header><p>"
+         "href='#deadVirtuals'>"
+         "DeadVirtuals</a></nav></header><p>"
       << count(R.Findings.size(), "finding") << " in "
       << count(S.State.Units.size(), "unit") << ".</p>\n";
   for (const Unit *Each : S.unparsed())

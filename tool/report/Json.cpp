@@ -1,7 +1,7 @@
 // --format=json; docs/usage.md lists the fields.
 
+#include "config/Records.h"
 #include "report/Report.h"
-#include "session/Records.h"
 
 namespace vtidy {
 
@@ -31,7 +31,7 @@ static llvm::json::Value fixOf(const Sources &Texts, const Finding &F) {
   return Result;
 }
 
-void printJson(const Session &S, Review &R, const Tally &Counts,
+void printJson(const Session &S, Selection &R, const Totals &Counts,
                llvm::raw_ostream &Out) {
   llvm::json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {

@@ -2,7 +2,7 @@
 
 namespace vtidy {
 
-void printFindings(Session &S, Review &R, const Tally &Counts,
+void printFindings(Session &S, Selection &R, const Totals &Counts,
                    llvm::raw_ostream &Out) {
   switch (S.Given.Output) {
   case Format::Json:

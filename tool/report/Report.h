@@ -3,13 +3,13 @@
 #ifndef VTIDY_REPORT_REPORT_H
 #define VTIDY_REPORT_REPORT_H
 
-#include "session/Review.h"
+#include "session/Selection.h"
 #include "llvm/Support/JSON.h"
 
 namespace vtidy {
 
 /// Counts for the closing lines, and for `summary` in JSON.
-struct Tally {
+struct Totals {
   std::map<Severity, size_t> BySeverity;
   size_t SafeFixes = 0;
   /// These two by reason.
@@ -23,23 +23,24 @@ struct Tally {
   std::map<std::string, size_t> Dropped;
 };
 
-llvm::Expected<Tally> tally(Session &S, const Review &R, const Snapshot &State,
-                            const Drafts &Edited);
+llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
+                                const Snapshot &State,
+                                const EditedTexts &Edited);
 
 /// In the format that the command line names.
-void printFindings(Session &S, Review &R, const Tally &Counts,
+void printFindings(Session &S, Selection &R, const Totals &Counts,
                    llvm::raw_ostream &Out);
-void printText(Review &R, llvm::raw_ostream &Out);
-void printJson(const Session &S, Review &R, const Tally &Counts,
+void printText(Selection &R, llvm::raw_ostream &Out);
+void printJson(const Session &S, Selection &R, const Totals &Counts,
                llvm::raw_ostream &Out);
-void printSarif(const Session &S, Review &R, llvm::raw_ostream &Out);
-void printAnnotations(const Review &R, llvm::raw_ostream &Out);
-void printHtml(const Session &S, Review &R, llvm::raw_ostream &Out);
+void printSarif(const Session &S, Selection &R, llvm::raw_ostream &Out);
+void printAnnotations(const Selection &R, llvm::raw_ostream &Out);
+void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out);
 
 /// To standard error.
-void printSummary(const Session &S, const Review &R, const Tally &Counts);
-llvm::json::Object summaryOf(const Session &S, const Review &R,
-                             const Tally &Counts);
+void printSummary(const Session &S, const Selection &R, const Totals &Counts);
+llvm::json::Object summaryOf(const Session &S, const Selection &R,
+                             const Totals &Counts);
 
 /// A file that is built into the program, by its path in the source tree.
 llvm::StringRef resource(llvm::StringRef Path);

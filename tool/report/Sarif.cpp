@@ -1,8 +1,8 @@
 // SARIF 2.1.0, with what GitHub code scanning reads.
 
+#include "config/Records.h"
 #include "facts/Version.h"
 #include "report/Report.h"
-#include "session/Records.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -128,7 +128,8 @@ static Object invocationOf(const Session &S) {
                 {"toolExecutionNotifications", std::move(Unparsed)}};
 }
 
-static void printRun(const Session &S, Review &R, llvm::json::OStream &Json) {
+static void printRun(const Session &S, Selection &R,
+                     llvm::json::OStream &Json) {
   Json.attribute("tool", toolOf());
   Json.attribute("columnKind", "unicodeCodePoints");
   Json.attribute(
@@ -143,7 +144,7 @@ static void printRun(const Session &S, Review &R, llvm::json::OStream &Json) {
   });
 }
 
-void printSarif(const Session &S, Review &R, llvm::raw_ostream &Out) {
+void printSarif(const Session &S, Selection &R, llvm::raw_ostream &Out) {
   llvm::json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("$schema",

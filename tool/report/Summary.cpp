@@ -6,26 +6,28 @@
 
 namespace vtidy {
 
-static size_t countSafe(const Review &R) {
+static size_t countSafe(const Selection &R) {
   return llvm::count_if(R.Findings, [](auto &F) { return F.Repair.isSafe(); });
 }
 
-llvm::Expected<Tally> tally(Session &S, const Review &R, const Snapshot &State,
-                            const Drafts &Edited) {
-  Tally Counts{.SafeFixes = countSafe(R)};
+llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
+                                const Snapshot &State,
+                                const EditedTexts &Edited) {
+  Totals Counts{.SafeFixes = countSafe(R)};
   for (const Finding &F : R.Findings) {
     ++Counts.BySeverity[F.Level];
     if (!F.Repair.Caveat.empty())
       ++(F.Repair.exists() ? Counts.UnsafeFixes
                            : Counts.NoFix)[F.Repair.Caveat];
   }
-  using enum Doubt::Kind;
-  if (llvm::none_of(
-          std::array{Exported, PublicHeader, OpenSubclass},
-          [&](auto Why) { return R.LeftOut.contains(Doubt{Why}.label()); }))
+  using enum OpenReason::Kind;
+  if (llvm::none_of(std::array{Exported, PublicHeader, OpenSubclass},
+                    [&](auto Why) {
+                      return R.LeftOut.contains(OpenReason{Why}.label());
+                    }))
     return Counts;
-  llvm::Expected<Review> Closed =
-      review(S, State, Edited, /*ClosedWorld=*/true);
+  llvm::Expected<Selection> Closed =
+      selectFindings(S, State, Edited, /*ClosedWorld=*/true);
   if (!Closed)
     return Closed.takeError();
   auto Gain = [](size_t From, size_t To) { return std::max(From, To) - From; };
@@ -51,7 +53,7 @@ static void printReasons(const std::map<std::string, size_t> &ByReason) {
     llvm::errs() << llvm::formatv("{0,9}  {1}\n", Number, Reason);
 }
 
-static void printFixes(const Session &S, const Tally &Counts) {
+static void printFixes(const Session &S, const Totals &Counts) {
   size_t Unsafe = total(Counts.UnsafeFixes);
   if (!Counts.Applied) {
     if (S.Given.UnsafeFixes && Unsafe > 0)
@@ -80,7 +82,7 @@ static void printFixes(const Session &S, const Tally &Counts) {
   }
 }
 
-void printSummary(const Session &S, const Review &R, const Tally &Counts) {
+void printSummary(const Session &S, const Selection &R, const Totals &Counts) {
   if (Counts.Applied)
     say() << (S.Given.Diff || !S.Given.ExportFixes.empty() ? "would apply "
                                                            : "applied ")
@@ -128,8 +130,8 @@ template <class Map> static llvm::json::Object objectOf(const Map &ByReason) {
   return Result;
 }
 
-llvm::json::Object summaryOf(const Session &S, const Review &R,
-                             const Tally &Counts) {
+llvm::json::Object summaryOf(const Session &S, const Selection &R,
+                             const Totals &Counts) {
   auto At = [&](Severity Level) {
     auto Found = Counts.BySeverity.find(Level);
     return Found == Counts.BySeverity.end() ? 0 : Found->second;

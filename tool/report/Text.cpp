@@ -35,7 +35,7 @@ static DiagnosticsEngine::Level levelOf(Severity Level) {
                                     : DiagnosticsEngine::Error;
 }
 
-void printText(Review &R, raw_ostream &Out) {
+void printText(Selection &R, raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
     render(Out, R.Texts->locate(F.Path, F.Loc), levelOf(F.Level),
            F.Message + " [" + F.Check + "]");

@@ -10,9 +10,9 @@ using namespace clang;
 namespace vtidy {
 namespace {
 
-class Listener final : public DiagnosticConsumer {
+class DiagnosticSink final : public DiagnosticConsumer {
 public:
-  explicit Listener(StringRef Root) : Root(Root) {}
+  explicit DiagnosticSink(StringRef Root) : Root(Root) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -33,17 +33,17 @@ public:
         MainLine = SM.getSpellingLineNumber(Loc);
     }
     if (Level == DiagnosticsEngine::Warning)
-      Heard.Warnings.push_back(llvm::formatv(
+      Reported.Warnings.push_back(llvm::formatv(
           "{0}: {1} [-W{2}]", Path, Text,
           Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(
               Info.getID())));
-    else if (Heard.Error.empty())
-      Heard = {Line ? llvm::formatv("{0}:{1}: {2}", Path, Line, Text).str()
-                    : Text.str().str(),
-               MainLine};
+    else if (Reported.Error.empty())
+      Reported = {Line ? llvm::formatv("{0}:{1}: {2}", Path, Line, Text).str()
+                       : Text.str().str(),
+                  MainLine};
   }
 
-  Complaints Heard;
+  ParseDiagnostics Reported;
 
 private:
   StringRef Root;
@@ -70,8 +70,8 @@ public:
 
 class Launcher final : public tooling::FrontendActionFactory {
 public:
-  Launcher(FrontendRun Run, StringRef Root, Listener &Ears)
-      : Run(std::move(Run)), Root(Root), Ears(Ears) {}
+  Launcher(FrontendRun Run, StringRef Root, DiagnosticSink &Sink)
+      : Run(std::move(Run)), Root(Root), Sink(Sink) {}
 
   std::unique_ptr<FrontendAction> create() override {
     if (Run.Warn)
@@ -84,7 +84,7 @@ public:
                      std::shared_ptr<PCHContainerOperations> Containers,
                      DiagnosticConsumer *Consumer) override {
     // The driver got this far, so what it disliked does not stop a parse.
-    Ears.Heard = {};
+    Sink.Reported = {};
     Invocation->getFrontendOpts().DisableFree = false;
     Invocation->getFrontendOpts().Plugins.clear();
     Invocation->getFrontendOpts().AddPluginActions.clear();
@@ -108,13 +108,13 @@ public:
 private:
   FrontendRun Run;
   StringRef Root;
-  Listener &Ears;
+  DiagnosticSink &Sink;
 };
 
 } // namespace
 
-Complaints runFrontend(const Command &C, StringRef Root,
-                       llvm::vfs::FileSystem &Files, FrontendRun Run) {
+ParseDiagnostics runFrontend(const Command &C, StringRef Root,
+                             llvm::vfs::FileSystem &Files, FrontendRun Run) {
   if (std::error_code Fault = Files.setCurrentWorkingDirectory(C.Directory))
     return {"cannot enter '" + C.Directory + "': " + Fault.message()};
   std::vector<std::string> Arguments = C.Arguments;
@@ -126,17 +126,17 @@ Complaints runFrontend(const Command &C, StringRef Root,
                                        "-Xclang", "-Wno-error"});
   Arguments.insert(Arguments.end(), {"--", C.File});
 
-  Listener Ears(Root);
-  Launcher Launch(std::move(Run), Root, Ears);
+  DiagnosticSink Sink(Root);
+  Launcher Launch(std::move(Run), Root, Sink);
   auto Manager =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), &Files);
   tooling::ToolInvocation Invocation(
       std::move(Arguments), &Launch, Manager.get(),
       std::make_shared<PCHContainerOperations>());
-  Invocation.setDiagnosticConsumer(&Ears);
-  if (!Invocation.run() && Ears.Heard.Error.empty())
-    Ears.Heard.Error = "Clang cannot run the command";
-  return std::move(Ears.Heard);
+  Invocation.setDiagnosticConsumer(&Sink);
+  if (!Invocation.run() && Sink.Reported.Error.empty())
+    Sink.Reported.Error = "Clang cannot run the command";
+  return std::move(Sink.Reported);
 }
 
 } // namespace vtidy

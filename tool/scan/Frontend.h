@@ -3,13 +3,13 @@
 #ifndef VTIDY_SCAN_FRONTEND_H
 #define VTIDY_SCAN_FRONTEND_H
 
-#include "scan/Command.h"
-#include "scan/Disk.h"
+#include "build/Command.h"
+#include "scan/FileCache.h"
 #include "clang/Frontend/FrontendAction.h"
 
 namespace vtidy {
 
-struct Complaints {
+struct ParseDiagnostics {
   /// The first error, with its place; empty for none.
   std::string Error;
   /// The line of the main file whose `#include` leads to that error.
@@ -26,8 +26,8 @@ struct FrontendRun {
 };
 
 /// `Files` are the disk itself, or something laid over it.
-Complaints runFrontend(const Command &C, llvm::StringRef Root,
-                       llvm::vfs::FileSystem &Files, FrontendRun Run);
+ParseDiagnostics runFrontend(const Command &C, llvm::StringRef Root,
+                             llvm::vfs::FileSystem &Files, FrontendRun Run);
 
 } // namespace vtidy
 

@@ -1,9 +1,9 @@
 // Finds the code that no unit compiled, and has it outlined.
 
+#include "build/BuildFolder.h"
 #include "collect/Outline.h"
 #include "facts/Paths.h"
 #include "program/Files.h"
-#include "scan/BuildFolder.h"
 #include "scan/Scanner.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -32,9 +32,9 @@ static void walk(const Project &Tree, const std::string &Folder,
       Paths.insert(storedPath(realPath(Path), Tree.Root));
 }
 
-static Outcome lexFile(Disk &From, StringRef Path,
-                       llvm::ArrayRef<Range> Uncompiled) {
-  Outcome Result;
+static UnitResult lexFile(FileCache &From, StringRef Path,
+                          llvm::ArrayRef<Range> Uncompiled) {
+  UnitResult Result;
   if (llvm::ErrorOr<StringRef> Text = From.read(absolutePath(Path, From.Root)))
     Result.add(outline(Path, *Text, Uncompiled));
   else
@@ -44,14 +44,14 @@ static Outcome lexFile(Disk &From, StringRef Path,
 }
 
 llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
-                                               const Drafts &Edited) {
-  auto Parts = Known.factsOf(Units, Detail::Checks);
-  if (!Parts)
-    return Parts.takeError();
+                                               const EditedTexts &Edited) {
+  auto FactSets = Known.factsOf(Units, Detail::Checks);
+  if (!FactSets)
+    return FactSets.takeError();
   Scope Everything;
-  Files Read(*Parts, Everything);
+  Files Read(*FactSets, Everything);
   std::set<std::string> Paths;
-  Outcome Folders;
+  UnitResult Folders;
   walk(Tree, "", Paths, Folders.Inputs);
   for (StringRef Path : Read.read())
     Paths.insert(Path.str());
@@ -73,7 +73,7 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
       Stale.push_back(Lexed.size());
     Lexed.push_back(Cached ? *Cached : Unit{.Key = Key, .File = Path});
   }
-  auto Source = llvm::makeIntrusiveRefCnt<Disk>(Tree.Root, Edited);
+  auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Tree.Root, Edited);
   if (llvm::Error Fault = runJobs(
           Pool, "lexing", Stale.size(),
           [&](size_t Job) {
@@ -82,7 +82,7 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
           },
           [&](size_t Job, llvm::Expected<std::string> Reply) {
             Unit &Head = Lexed[Stale[Job]];
-            Head = Known.add(Head, outcomeOf(std::move(Reply)));
+            Head = Known.add(Head, resultOf(std::move(Reply)));
           }))
     return Fault;
 

@@ -2,7 +2,7 @@
 #include "collect/Collect.h"
 #include "scan/Frontend.h"
 #include "scan/Pruner.h"
-#include "scan/preamble/Bookkeeper.h"
+#include "scan/preamble/NameLogger.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -19,22 +19,22 @@ constexpr StringRef PrecompiledPath = "/vtidy/preamble.pch";
 
 namespace {
 
-struct Harvest {
-  Outcome Result;
+struct ParseOutput {
+  UnitResult Result;
   /// Kept only if set.
-  std::optional<Ledger> Book;
+  std::optional<NameLog> Log;
 };
 
 template <class Action> class Collecting final : public Action {
 public:
-  Collecting(StringRef Root, const ParseOptions &How, Harvest &Into)
+  Collecting(StringRef Root, const ParseOptions &How, ParseOutput &Into)
       : Root(Root), How(How), Into(Into) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Skipped = watchSkippedRanges(Compiler.getPreprocessor());
-    if (Into.Book)
-      Keeper = &Bookkeeper::attach(Compiler.getPreprocessor(), Root);
+    if (Into.Log)
+      Logger = &NameLogger::attach(Compiler.getPreprocessor(), Root);
     std::unique_ptr<ASTConsumer> Inner =
         Action::CreateASTConsumer(Compiler, File);
     if (!Inner || !How.prunes())
@@ -50,23 +50,23 @@ public:
     CompilerInstance &Compiler = this->getCompilerInstance();
     if (Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    if (Keeper)
-      Into.Book = Keeper->finish(Compiler.getASTContext());
+    if (Logger)
+      Into.Log = Logger->finish(Compiler.getASTContext());
     if (Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
       Instantiated.clear();
-    for (const Facts &Part : collect(Compiler.getASTContext(), *Skipped, Root,
-                                     How.Level, Instantiated))
-      if (Part.Files.empty() ||
-          !StringRef(Part.Files[0].Path).starts_with(PreambleStem))
-        Into.Result.add(Part);
+    for (const Facts &Set : collect(Compiler.getASTContext(), *Skipped, Root,
+                                    How.Level, Instantiated))
+      if (Set.Files.empty() ||
+          !StringRef(Set.Files[0].Path).starts_with(PreambleStem))
+        Into.Result.add(Set);
   }
 
 private:
   StringRef Root;
   const ParseOptions &How;
-  Harvest &Into;
+  ParseOutput &Into;
   std::shared_ptr<SkippedRanges> Skipped;
-  Bookkeeper *Keeper = nullptr;
+  NameLogger *Logger = nullptr;
   std::vector<Decl *> Instantiated;
 };
 
@@ -77,29 +77,29 @@ using MemoryFiles = llvm::ArrayRef<std::pair<StringRef, StringRef>>;
 /// Returns the line of the main file that led to an error.
 template <class Action>
 static unsigned
-run(const Command &C, Disk &Files, const ParseOptions &How, Harvest &Into,
-    MemoryFiles Extra = {},
+run(const Command &C, FileCache &Files, const ParseOptions &How,
+    ParseOutput &Into, MemoryFiles Extra = {},
     std::function<void(CompilerInvocation &)> Adjust = nullptr) {
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   for (auto [Path, Bytes] : Extra)
     Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Bytes, Path));
   auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Files);
   Both->pushOverlay(Memory);
-  Complaints Heard =
+  ParseDiagnostics Reported =
       runFrontend(C, Files.Root, *Both,
                   {std::make_unique<Collecting<Action>>(Files.Root, How, Into),
                    How.Warn, std::move(Adjust)});
-  Outcome &Result = Into.Result;
-  Result.Failure = std::move(Heard.Error);
-  Result.Warnings = std::move(Heard.Warnings);
+  UnitResult &Result = Into.Result;
+  Result.Failure = std::move(Reported.Error);
+  Result.Warnings = std::move(Reported.Warnings);
   Result.Inputs = Files.takeInputs();
   if (!Result.Failure.empty())
     Result.Pieces.clear();
-  return Heard.MainLine;
+  return Reported.MainLine;
 }
 
-Outcome parse(const Command &C, Disk &Files, const ParseOptions &How) {
-  Harvest Into;
+UnitResult parse(const Command &C, FileCache &Files, const ParseOptions &How) {
+  ParseOutput Into;
   run<SyntaxOnlyAction>(C, Files, How, Into);
   // Only a plain parse may say that a unit fails.
   if (!Into.Result.Failure.empty() && How.prunes())
@@ -108,7 +108,7 @@ Outcome parse(const Command &C, Disk &Files, const ParseOptions &How) {
 }
 
 Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
-                       Disk &Files) {
+                       FileCache &Files) {
   SmallString<128> Output;
   if (llvm::sys::fs::createTemporaryFile("vtidy", "pch", Output))
     return {};
@@ -121,7 +121,7 @@ Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
     std::string Text;
     for (const std::string &Each : Includes)
       Text += "#include " + Each + "\n";
-    Harvest Into{.Book = Ledger()};
+    ParseOutput Into{.Log = NameLog()};
     unsigned Line = run<GeneratePCHAction>(
         C, Files, {}, Into, {{C.File, Text}},
         [&](CompilerInvocation &Invocation) {
@@ -131,8 +131,8 @@ Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
           Invocation.getPreprocessorOpts().Includes.clear();
         });
     if (auto Built = llvm::MemoryBuffer::getFile(Output);
-        Built && Into.Book && Into.Result.Failure.empty())
-      return {std::move(Into.Result), std::move(*Into.Book),
+        Built && Into.Log && Into.Result.Failure.empty())
+      return {std::move(Into.Result), std::move(*Into.Log),
               (*Built)->getBuffer().str(), C.File, Text};
     if (Line == 0 || Line > Includes.size())
       break;
@@ -141,9 +141,9 @@ Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
   return {};
 }
 
-Outcome parseAfter(const Preamble &Front, const Survey &TrueOrder,
-                   const Command &C, Disk &Files) {
-  Harvest Into{.Book = Ledger()};
+UnitResult parseAfter(const Preamble &Front, const IncludeScan &TrueOrder,
+                      const Command &C, FileCache &Files) {
+  ParseOutput Into{.Log = NameLog()};
   run<SyntaxOnlyAction>(
       C, Files, {}, Into,
       {{PrecompiledPath, Front.Bytes}, {Front.Path, Front.Text}},
@@ -153,8 +153,8 @@ Outcome parseAfter(const Preamble &Front, const Survey &TrueOrder,
         Options.DisablePCHOrModuleValidation =
             DisableValidationForModuleKind::PCH;
       });
-  if (Into.Book && Into.Result.Failure.empty())
-    Into.Result.Failure = findConflict(TrueOrder, Front.Book, &*Into.Book);
+  if (Into.Log && Into.Result.Failure.empty())
+    Into.Result.Failure = findConflict(TrueOrder, Front.Log, &*Into.Log);
   return std::move(Into.Result);
 }
 

@@ -3,9 +3,9 @@
 #ifndef VTIDY_SCAN_PARSE_H
 #define VTIDY_SCAN_PARSE_H
 
-#include "scan/Command.h"
-#include "scan/Disk.h"
-#include "scan/Outcome.h"
+#include "build/Command.h"
+#include "scan/FileCache.h"
+#include "scan/UnitResult.h"
 #include "scan/preamble/Order.h"
 
 namespace vtidy {
@@ -21,30 +21,30 @@ struct ParseOptions {
   bool prunes() const { return Shortcuts && !Warn && Level == Detail::Checks; }
 };
 
-Outcome parse(const Command &C, Disk &Files, const ParseOptions &How);
+UnitResult parse(const Command &C, FileCache &Files, const ParseOptions &How);
 
 /// Headers that were parsed once for several units; see preamble/Order.h.
 struct Preamble {
   /// The facts and inputs, which belong to each unit that uses it.
-  Outcome Shared;
-  Ledger Book;
+  UnitResult Shared;
+  NameLog Log;
   /// Clang's precompiled header; empty if it could not be built.
   std::string Bytes;
   /// The file that it was made from, which Clang may read again.
   std::string Path, Text;
 
-  VTIDY_FIELDS(Shared, Book, Bytes, Path, Text)
+  VTIDY_FIELDS(Shared, Log, Bytes, Path, Text)
 };
 
 /// `Like` is one of the units. A header that does not parse without what
 /// precedes it there is left out.
 Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
-                       Disk &Files);
+                       FileCache &Files);
 
 /// The facts that the preamble lacks. Fails where they might differ from those
 /// of a plain parse.
-Outcome parseAfter(const Preamble &Front, const Survey &TrueOrder,
-                   const Command &C, Disk &Files);
+UnitResult parseAfter(const Preamble &Front, const IncludeScan &TrueOrder,
+                      const Command &C, FileCache &Files);
 
 } // namespace vtidy
 

@@ -4,17 +4,17 @@
 
 namespace vtidy {
 
-Unit Scanner::unitFor(const Command &C, Outcome Result) {
+Unit Scanner::unitFor(const Command &C, UnitResult Result) {
   return Known.add({.Key = C.key(Tree.Root),
                     .File = storedPath(realPath(C.File), Tree.Root),
                     .Level = How.Level},
                    std::move(Result));
 }
 
-llvm::Error
-Scanner::forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
-                        llvm::function_ref<Outcome(size_t)> Work,
-                        llvm::function_ref<void(size_t, Outcome)> Done) const {
+llvm::Error Scanner::forEachCommand(
+    llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
+    llvm::function_ref<UnitResult(size_t)> Work,
+    llvm::function_ref<void(size_t, UnitResult)> Done) const {
   // The longest first, so that none is left to run alone at the end. A unity
   // file is short, but few others have flags to themselves.
   std::map<Id, size_t> Alike;
@@ -31,15 +31,15 @@ Scanner::forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
       Pool, Task, Order.size(),
       [&](size_t Job) { return encode(Work(std::get<2>(Order[Job]))); },
       [&](size_t Job, llvm::Expected<std::string> Reply) {
-        Done(std::get<2>(Order[Job]), outcomeOf(std::move(Reply)));
+        Done(std::get<2>(Order[Job]), resultOf(std::move(Reply)));
       });
 }
 
 llvm::Error
-Scanner::parseAll(llvm::ArrayRef<Command> Commands, const Drafts &Edited,
+Scanner::parseAll(llvm::ArrayRef<Command> Commands, const EditedTexts &Edited,
                   const ParseOptions &Options, llvm::StringRef Task,
-                  llvm::function_ref<void(size_t, Outcome)> Done) const {
-  auto Files = llvm::makeIntrusiveRefCnt<Disk>(Tree.Root, Edited);
+                  llvm::function_ref<void(size_t, UnitResult)> Done) const {
+  auto Files = llvm::makeIntrusiveRefCnt<FileCache>(Tree.Root, Edited);
   return forEachCommand(
       Commands, Task,
       [&](size_t I) { return parse(Commands[I], *Files, Options); }, Done);
@@ -57,7 +57,7 @@ Scanner::update(llvm::ArrayRef<Command> Commands) {
   Parsed += Stale.size();
   llvm::sort(Stale);
 
-  // Surveys and preambles are held in memory, for one batch at a time.
+  // Scans and preambles are held in memory, for one batch at a time.
   constexpr size_t BatchSize = 400;
   for (size_t First = 0; First < Stale.size(); First += BatchSize) {
     auto Places = llvm::ArrayRef(Stale).drop_front(First).take_front(BatchSize);
@@ -71,7 +71,7 @@ Scanner::update(llvm::ArrayRef<Command> Commands) {
             How.prunes()
                 ? parseSharing(Batch, Keep)
                 : parseAll(Batch, {}, How, "parsing",
-                           [&](size_t I, Outcome Result) {
+                           [&](size_t I, UnitResult Result) {
                              Keep(I, unitFor(Batch[I], std::move(Result)));
                            }))
       return Fault;

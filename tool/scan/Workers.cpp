@@ -66,7 +66,7 @@ struct Worker {
   size_t Job = 0;
 
   /// Returns its wait status.
-  int dismiss() const {
+  int stop() const {
     ::shutdown(Socket, SHUT_RDWR);
     ::close(Socket);
     int Status = 0;
@@ -88,8 +88,8 @@ static llvm::Error causeOfDeath(int Status, unsigned Seconds) {
       llvm::formatv("Clang crashed ({0})", ::strsignal(WTERMSIG(Status))));
 }
 
-static llvm::Error hire(std::list<Worker> &Busy, unsigned Seconds,
-                        llvm::function_ref<std::string(size_t)> Work) {
+static llvm::Error startWorker(std::list<Worker> &Busy, unsigned Seconds,
+                               llvm::function_ref<std::string(size_t)> Work) {
   std::array<int, 2> Ends = {};
   pid_t Process =
       ::socketpair(AF_UNIX, SOCK_STREAM, 0, Ends.data()) == 0 ? ::fork() : -1;
@@ -119,7 +119,7 @@ static std::optional<std::string> collect(const Worker &From) {
 }
 
 llvm::Error
-runJobs(const Workforce &Pool, llvm::StringRef Task, size_t Count,
+runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
         llvm::function_ref<std::string(size_t)> Work,
         llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
   std::list<Worker> Busy;
@@ -130,8 +130,8 @@ runJobs(const Workforce &Pool, llvm::StringRef Task, size_t Count,
   };
   for (size_t Finished = 0; Finished < Count;) {
     while (Started < Count && Busy.size() < Pool.Size) {
-      if (llvm::Error Fault = hire(Busy, Pool.Seconds, Work)) {
-        llvm::for_each(Busy, std::mem_fn(&Worker::dismiss));
+      if (llvm::Error Fault = startWorker(Busy, Pool.Seconds, Work)) {
+        llvm::for_each(Busy, std::mem_fn(&Worker::stop));
         return Fault;
       }
       Assign(Busy.back());
@@ -153,7 +153,7 @@ runJobs(const Workforce &Pool, llvm::StringRef Task, size_t Count,
       // To the back, so that no worker is starved.
       Busy.splice(Busy.end(), Busy, Ready);
     } else {
-      Status = Ready->dismiss();
+      Status = Ready->stop();
       Busy.erase(Ready);
     }
     Done(Job, Result ? llvm::Expected<std::string>(std::move(*Result))

@@ -9,7 +9,7 @@
 
 namespace vtidy {
 
-struct Workforce {
+struct WorkerPool {
   unsigned Size = 1;
   /// For one job; 0 for no limit.
   unsigned Seconds = 0;
@@ -21,7 +21,7 @@ struct Workforce {
 /// forked, so they see the caller's memory as it is now, and keep what they add
 /// from job to job. `Done` runs in the caller; its error says how a job died.
 llvm::Error
-runJobs(const Workforce &Pool, llvm::StringRef Task, size_t Count,
+runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
         llvm::function_ref<std::string(size_t)> Work,
         llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 

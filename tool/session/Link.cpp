@@ -69,11 +69,11 @@ llvm::Expected<std::vector<const Facts *>>
 selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
   std::vector<Object> Objects(S.Commands.size());
   for (auto [U, Each] : llvm::zip(S.State.Units, Objects)) {
-    auto Parts = S.Known.factsOf(U, Detail::Linking);
-    if (!Parts)
-      return Parts.takeError();
-    for (const Facts *Part : *Parts)
-      llvm::append_range(Each.Symbols, llvm::make_pointer_range(Part->Symbols));
+    auto FactSets = S.Known.factsOf(U, Detail::Linking);
+    if (!FactSets)
+      return FactSets.takeError();
+    for (const Facts *Set : *FactSets)
+      llvm::append_range(Each.Symbols, llvm::make_pointer_range(Set->Symbols));
     Each.HasMain = llvm::any_of(Each.Symbols, [](const Symbol *Own) {
       return Own->What == Symbol::Kind::Main;
     });

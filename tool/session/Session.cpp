@@ -1,6 +1,6 @@
 #include "session/Session.h"
+#include "build/Database.h"
 #include "facts/Paths.h"
-#include "scan/Database.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -136,11 +136,11 @@ llvm::Error Session::borrowFlags() {
 llvm::Error Session::scan(bool MustSave) {
   // Files on the command line are no whole program for others to rely on.
   bool Caches = !Given.NoCache && !Tree.Databases.empty();
-  Id OldRoster = Id::None;
+  Id OldUnitsKey = Id::None;
   if (Caches)
     if (auto Old = llvm::expectedToOptional(
             Known.load(absolutePath(IndexPath, Tree.Root))))
-      OldRoster = Old->Roster;
+      OldUnitsKey = Old->UnitsKey;
 
   if (llvm::Error Fault = Scan.update(Commands).moveInto(State.Units))
     return Fault;
@@ -153,10 +153,11 @@ llvm::Error Session::scan(bool MustSave) {
   Index Head{.Layout = Tree.Layout,
              .Databases = Tree.Databases,
              .Level = Scan.How.Level};
-  Head.Roster = idOf(encode(Tree.Layout));
+  Head.UnitsKey = idOf(encode(Tree.Layout));
   for (const Unit &Each : llvm::concat<Unit>(State.Units, State.Lexed))
-    Head.Roster = combine(Head.Roster, Each.Key);
-  if (!MustSave && (!Caches || (!Known.hasNews() && Head.Roster == OldRoster)))
+    Head.UnitsKey = combine(Head.UnitsKey, Each.Key);
+  if (!MustSave &&
+      (!Caches || (!Known.hasNews() && Head.UnitsKey == OldUnitsKey)))
     return llvm::Error::success();
   llvm::Error Fault = save(std::move(Head));
   if (!Fault || MustSave)
@@ -171,7 +172,7 @@ llvm::Error Session::save(Index Head) {
     return P.takeError();
   // The module may have other checks on than this run has.
   llvm::DenseMap<const Settings *, std::unique_ptr<Settings>> Widened;
-  auto Judged = vtidy::judge(**P, [&](StringRef Path) {
+  auto Results = vtidy::runRules(**P, [&](StringRef Path) {
     auto &All = Widened[&settingsOf(Path)];
     if (!All) {
       All = std::make_unique<Settings>(settingsOf(Path));
@@ -181,15 +182,15 @@ llvm::Error Session::save(Index Head) {
     }
     return All.get();
   });
-  if (!Judged)
-    return Judged.takeError();
+  if (!Results)
+    return Results.takeError();
   llvm::StringMap<std::vector<Finding>> ByPath;
-  for (Finding &F : Judged->Findings)
+  for (Finding &F : Results->Findings)
     ByPath[F.Path].push_back(std::move(F));
   llvm::BumpPtrAllocator Memory;
   const Files &Read = (*P)->files();
   for (StringRef Path : Read.read())
-    Head.Verdicts.push_back(
+    Head.ByFile.push_back(
         {Path.str(), Read.content(idOf(Path)), Read.skipped(idOf(Path)),
          settingsOf(Read.isProject(idOf(Path)) ? Path : "").digest(),
          StringRef(encode(ByPath[Path])).copy(Memory)});
@@ -209,23 +210,23 @@ llvm::Error Session::save(Index Head) {
 
 llvm::Expected<std::unique_ptr<Program>> Session::programOf(const Snapshot &Of,
                                                             bool ClosedWorld) {
-  auto Parts = Known.factsOf(Of.Units, Scan.How.Level);
+  auto FactSets = Known.factsOf(Of.Units, Scan.How.Level);
   auto Outlines =
-      Parts ? Known.factsOf(Of.Lexed, Scan.How.Level) : Parts.takeError();
+      FactSets ? Known.factsOf(Of.Lexed, Scan.How.Level) : FactSets.takeError();
   llvm::Expected<Scope> Limits =
       Outlines ? settingsOf("").scope() : Outlines.takeError();
   if (!Limits)
     return Limits.takeError();
-  llvm::append_range(*Parts, *Outlines);
+  llvm::append_range(*FactSets, *Outlines);
   Limits->WholeProgram = true;
   Limits->ClosedWorld |= ClosedWorld;
   Limits->Layout = Tree.Layout;
-  return std::make_unique<Program>(std::move(*Parts), std::move(*Limits));
+  return std::make_unique<Program>(std::move(*FactSets), std::move(*Limits));
 }
 
-llvm::Expected<Judgement> Session::judge(Program &P) {
-  llvm::Expected<Judgement> Result =
-      vtidy::judge(P, [&](StringRef Path) { return &settingsOf(Path); });
+llvm::Expected<RuleResults> Session::runRules(Program &P) {
+  llvm::Expected<RuleResults> Result =
+      vtidy::runRules(P, [&](StringRef Path) { return &settingsOf(Path); });
   if (Result)
     if (llvm::Error Fault = Configuration.check())
       return Fault;

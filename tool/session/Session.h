@@ -3,9 +3,9 @@
 #ifndef VTIDY_SESSION_SESSION_H
 #define VTIDY_SESSION_SESSION_H
 
+#include "config/Config.h"
 #include "rules/Rules.h"
 #include "scan/Scanner.h"
-#include "session/Config.h"
 #include <set>
 
 namespace vtidy {
@@ -31,7 +31,7 @@ public:
   /// The program of a snapshot. It refers to facts that the session owns.
   llvm::Expected<std::unique_ptr<Program>> programOf(const Snapshot &Of,
                                                      bool ClosedWorld = false);
-  llvm::Expected<Judgement> judge(Program &P);
+  llvm::Expected<RuleResults> runRules(Program &P);
   const Settings &settingsOf(llvm::StringRef StoredPath);
 
   /// Whether a file is one of the named paths, or lies in one.
@@ -49,7 +49,7 @@ public:
   const Options &Given;
   Config Configuration;
   Project Tree;
-  Corpus Known;
+  FactStore Known;
   Scanner Scan;
   /// In step with `State.Units`.
   std::vector<Command> Commands;

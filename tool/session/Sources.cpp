@@ -34,9 +34,9 @@ private:
   bool Covered = false;
 };
 
-Sources::Sources(StringRef Root, const Drafts &Edited)
-    : Files(llvm::makeIntrusiveRefCnt<Disk>(Root, Edited)), Here(realPath(".")),
-      NoLint(std::make_unique<Suppressor>()) {}
+Sources::Sources(StringRef Root, const EditedTexts &Edited)
+    : Files(llvm::makeIntrusiveRefCnt<FileCache>(Root, Edited)),
+      Here(realPath(".")), NoLint(std::make_unique<Suppressor>()) {}
 
 Sources::~Sources() = default;
 

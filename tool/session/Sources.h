@@ -4,7 +4,7 @@
 #define VTIDY_SESSION_SOURCES_H
 
 #include "rules/Finding.h"
-#include "scan/Disk.h"
+#include "scan/FileCache.h"
 #include "clang/Basic/SourceLocation.h"
 
 namespace clang {
@@ -17,7 +17,7 @@ namespace vtidy {
 class Sources {
 public:
   /// `Edited` must outlive it.
-  Sources(llvm::StringRef Root, const Drafts &Edited);
+  Sources(llvm::StringRef Root, const EditedTexts &Edited);
   Sources(const Sources &) = delete;
   Sources &operator=(const Sources &) = delete;
   ~Sources();
@@ -36,7 +36,7 @@ public:
 private:
   class Suppressor;
 
-  llvm::IntrusiveRefCntPtr<Disk> Files;
+  llvm::IntrusiveRefCntPtr<FileCache> Files;
   std::string Here;
   std::map<std::string, std::unique_ptr<clang::SourceManagerForFile>> Managers;
   std::unique_ptr<Suppressor> NoLint;

@@ -1,8 +1,8 @@
-// The declarations of a Ledger: those whose place among the headers can change
+// The declarations of a NameLog: those whose place among the headers can change
 // what a name means.
 
 #include "collect/Recorder.h"
-#include "scan/preamble/Bookkeeper.h"
+#include "scan/preamble/NameLogger.h"
 
 using namespace clang;
 
@@ -11,7 +11,7 @@ namespace {
 
 class Lister {
 public:
-  Lister(ASTContext &AST, llvm::function_ref<bool(Id)> IsLibrary, Ledger &To)
+  Lister(ASTContext &AST, llvm::function_ref<bool(Id)> IsLibrary, NameLog &To)
       : SM(AST.getSourceManager()), IsLibrary(IsLibrary), To(To) {}
 
   void addAll(const DeclContext *Context);
@@ -20,11 +20,11 @@ private:
   Position positionOf(const Decl *D) const;
   void add(const NamedDecl *D, Word Name, const Decl *Entity);
   void addNamed(const NamedDecl *D);
-  void addNeed(const TagDecl *Class, Ledger::Declaration &Needy) const;
+  void addNeed(const TagDecl *Class, NameLog::Declaration &Needy) const;
 
   const SourceManager &SM;
   llvm::function_ref<bool(Id)> IsLibrary;
-  Ledger &To;
+  NameLog &To;
 };
 
 } // namespace
@@ -34,7 +34,7 @@ Position Lister::positionOf(const Decl *D) const {
   return {identityOf(SM.getFileEntryRefForID(FID)), Offset};
 }
 
-void Lister::addNeed(const TagDecl *Class, Ledger::Declaration &Needy) const {
+void Lister::addNeed(const TagDecl *Class, NameLog::Declaration &Needy) const {
   // A template's instantiation is as good as there once the template is.
   if (const auto *Special =
           dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
@@ -48,8 +48,9 @@ void Lister::addNeed(const TagDecl *Class, Ledger::Declaration &Needy) const {
 
 void Lister::add(const NamedDecl *D, Word Name, const Decl *Entity) {
   Position First = positionOf(Entity);
-  Ledger::Declaration &Entry = To.Declarations.emplace_back(Ledger::Declaration{
-      Name, positionOf(D), combine(First.File, Id(First.Offset))});
+  NameLog::Declaration &Entry =
+      To.Declarations.emplace_back(NameLog::Declaration{
+          Name, positionOf(D), combine(First.File, Id(First.Offset))});
   for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
         Namespace && !Namespace->isInline() &&
@@ -127,7 +128,7 @@ void Lister::addAll(const DeclContext *Context) {
 }
 
 void addDeclarations(ASTContext &AST, llvm::function_ref<bool(Id)> IsLibrary,
-                     Ledger &To) {
+                     NameLog &To) {
   Lister(AST, IsLibrary, To).addAll(AST.getTranslationUnitDecl());
 }
 

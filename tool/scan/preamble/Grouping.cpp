@@ -16,7 +16,7 @@ struct Offer {
 /// Chooses greedily. Each unit will take the largest preamble that suits it.
 class Chooser {
 public:
-  explicit Chooser(llvm::ArrayRef<Survey> Units);
+  explicit Chooser(llvm::ArrayRef<IncludeScan> Units);
   /// Returns false if no further preamble would pay.
   bool addBest();
   /// Drops those that later choices have left with too few users.
@@ -27,7 +27,7 @@ private:
   void offer(const UnitSet &Members);
   std::vector<double> savedPerUnit(const Offer *Without) const;
 
-  llvm::ArrayRef<Survey> Units;
+  llvm::ArrayRef<IncludeScan> Units;
   llvm::MapVector<Id, UnitSet> Includers;
   /// How many bytes of headers have exactly these includers.
   llvm::MapVector<UnitSet, double> Weights;
@@ -48,7 +48,7 @@ static double gainOf(const UnitSet &Members, double Bytes,
   return Gain;
 }
 
-Chooser::Chooser(llvm::ArrayRef<Survey> Units) : Units(Units) {
+Chooser::Chooser(llvm::ArrayRef<IncludeScan> Units) : Units(Units) {
   llvm::DenseMap<Id, uint32_t> Sizes;
   for (auto [Index, Unit] : llvm::enumerate(Units))
     for (const Header &Each : Unit.Order.Headers) {
@@ -110,7 +110,7 @@ std::vector<Group> Chooser::groups() const {
   std::vector<Group> Groups;
   for (const auto &[Members, Bytes] : Chosen) {
     Group Result{.Model = size_t(Members.find_first()), .Bytes = Bytes};
-    for (const Survey::Include &Each : Units[Result.Model].Includes)
+    for (const IncludeScan::Include &Each : Units[Result.Model].Includes)
       if (!Members.test(Includers.lookup(Each.File)))
         Result.Includes.push_back(Each.Spelling);
     if (!Result.Includes.empty())
@@ -119,7 +119,7 @@ std::vector<Group> Chooser::groups() const {
   return Groups;
 }
 
-std::vector<Group> groupUnits(llvm::ArrayRef<Survey> Units) {
+std::vector<Group> groupUnits(llvm::ArrayRef<IncludeScan> Units) {
   Chooser Search(Units);
   while (Search.addBest())
     Search.prune();

@@ -11,7 +11,7 @@ namespace vtidy {
 constexpr size_t SmallestGroup = 3;
 
 struct Group {
-  /// The position of one member in the surveys.
+  /// The position of one member among the units.
   size_t Model = 0;
   /// Headers that all members include, as that one spells and orders them.
   std::vector<std::string> Includes;
@@ -20,7 +20,7 @@ struct Group {
 };
 
 /// The units must have the same flags. One may be in several groups, or none.
-std::vector<Group> groupUnits(llvm::ArrayRef<Survey> Units);
+std::vector<Group> groupUnits(llvm::ArrayRef<IncludeScan> Units);
 
 } // namespace vtidy
 

@@ -45,43 +45,43 @@ private:
 
 /// All declarations of one entity.
 struct Entity {
-  const Ledger::Declaration *First = nullptr;
+  const NameLog::Declaration *First = nullptr;
   Time Truly = Never, AsParsed = Never;
 };
 
 class Comparison {
 public:
-  Comparison(const Survey &Unit, llvm::ArrayRef<const Ledger *> Ledgers);
-  StringRef check(const Ledger::Passage &Text) const;
+  Comparison(const IncludeScan &Unit, llvm::ArrayRef<const NameLog *> Logs);
+  StringRef check(const NameLog::Passage &Text) const;
 
 private:
-  bool seesSameMacro(const Ledger::Mention &M, Time Truly,
+  bool seesSameMacro(const NameLog::Mention &M, Time Truly,
                      bool InLibrary) const;
-  bool couldReach(const Ledger::Passage &Text, const Ledger::Declaration &D,
+  bool couldReach(const NameLog::Passage &Text, const NameLog::Declaration &D,
                   const Clock &Blind, Time Now) const;
 
   Clock True, Parsed;
-  llvm::DenseMap<Word, llvm::ArrayRef<Survey::Macro>> Macros;
+  llvm::DenseMap<Word, llvm::ArrayRef<IncludeScan::Macro>> Macros;
   llvm::DenseMap<Word, llvm::SmallDenseMap<Id, Entity, 2>> Entities;
   llvm::DenseSet<Word> Opened;
 };
 
 } // namespace
 
-Comparison::Comparison(const Survey &Unit,
-                       llvm::ArrayRef<const Ledger *> Ledgers) {
+Comparison::Comparison(const IncludeScan &Unit,
+                       llvm::ArrayRef<const NameLog *> Logs) {
   True.append(Unit.Order);
-  for (const Ledger *Each : Ledgers)
+  for (const NameLog *Each : Logs)
     Parsed.append(Each->Order);
-  for (llvm::ArrayRef<Survey::Macro> Rest = Unit.Macros; !Rest.empty();) {
+  for (llvm::ArrayRef<IncludeScan::Macro> Rest = Unit.Macros; !Rest.empty();) {
     auto Same =
         Rest.take_while([&](auto &M) { return M.Name == Rest[0].Name; });
     Macros[Same[0].Name] = Same;
     Rest = Rest.drop_front(Same.size());
   }
-  for (const Ledger *Each : Ledgers) {
+  for (const NameLog *Each : Logs) {
     Opened.insert(Each->Opened.begin(), Each->Opened.end());
-    for (const Ledger::Declaration &D : Each->Declarations) {
+    for (const NameLog::Declaration &D : Each->Declarations) {
       Entity &E = Entities[D.Name][D.Entity];
       E = {E.First ? E.First : &D, std::min(E.Truly, True.at(D.At)),
            std::min(E.AsParsed, Parsed.at(D.At))};
@@ -89,18 +89,18 @@ Comparison::Comparison(const Survey &Unit,
   }
 }
 
-bool Comparison::seesSameMacro(const Ledger::Mention &M, Time Truly,
+bool Comparison::seesSameMacro(const NameLog::Mention &M, Time Truly,
                                bool InLibrary) const {
-  const Survey::Macro *Last = nullptr;
+  const IncludeScan::Macro *Last = nullptr;
   bool ByProject = false;
-  for (const Survey::Macro &Change : Macros.lookup(M.Name)) {
+  for (const IncludeScan::Macro &Change : Macros.lookup(M.Name)) {
     Last = Change.At < Truly ? &Change : Last;
     ByProject |= Change.ByProject;
   }
   return (Last ? Last->Text : Id::None) == M.Macro || (InLibrary && !ByProject);
 }
 
-static bool mentions(const Ledger::Passage &Text, Word Name) {
+static bool mentions(const NameLog::Passage &Text, Word Name) {
   auto Found = llvm::partition_point(Text.Mentions,
                                      [&](auto &M) { return M.Name < Name; });
   return Found != Text.Mentions.end() && Found->Name == Name;
@@ -109,10 +109,10 @@ static bool mentions(const Ledger::Passage &Text, Word Name) {
 /// Whether a mention could mean `D`. The code also compiles in the order that
 /// `Blind` gives, where `D` comes later, so it cannot hold what only later code
 /// provides.
-bool Comparison::couldReach(const Ledger::Passage &Text,
-                            const Ledger::Declaration &D, const Clock &Blind,
+bool Comparison::couldReach(const NameLog::Passage &Text,
+                            const NameLog::Declaration &D, const Clock &Blind,
                             Time Now) const {
-  for (const Ledger::Prerequisite &Class : D.Needs)
+  for (const NameLog::Prerequisite &Class : D.Needs)
     if (Blind.at(Class.Definition) > Now &&
         (D.Name == anyOperator() || !mentions(Text, Class.Name)))
       return false;
@@ -122,8 +122,8 @@ bool Comparison::couldReach(const Ledger::Passage &Text,
   });
 }
 
-StringRef Comparison::check(const Ledger::Passage &Text) const {
-  for (const Ledger::Mention &M : Text.Mentions) {
+StringRef Comparison::check(const NameLog::Passage &Text) const {
+  for (const NameLog::Mention &M : Text.Mentions) {
     auto Named = M.InCode ? Entities.find(M.Name) : Entities.end();
     if (Named == Entities.end() && M.Macro == Id::None &&
         !Macros.contains(M.Name))
@@ -155,17 +155,17 @@ static const Header *find(const Timeline &Order, Id File) {
                                                              : nullptr;
 }
 
-StringRef findConflict(const Survey &Unit, const Ledger &Preamble,
-                       const Ledger *Rest) {
+StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
+                       const NameLog *Rest) {
   for (const Header &Moved : Preamble.Order.Headers)
     if (const Header *Own = find(Unit.Order, Moved.File);
         !Own || Own->System != Moved.System)
       return "the unit does not include a header";
 
-  std::vector<const Ledger *> Ledgers{&Preamble};
+  std::vector<const NameLog *> Logs{&Preamble};
   if (Rest)
-    Ledgers.push_back(Rest);
-  for (const Ledger *Each : Ledgers) {
+    Logs.push_back(Rest);
+  for (const NameLog *Each : Logs) {
     if (Each->CompletesPreamble)
       return "an inline function gets its body late";
     for (Id File : Each->Enclosed)
@@ -173,12 +173,12 @@ StringRef findConflict(const Survey &Unit, const Ledger &Preamble,
           Moved && !Moved->Library)
         return "a header is included inside a scope";
   }
-  Comparison Orders(Unit, Ledgers);
-  for (const Ledger *Each : Ledgers)
-    for (const Ledger::Passage &Text : Each->Passages) {
+  Comparison Orders(Unit, Logs);
+  for (const NameLog *Each : Logs)
+    for (const NameLog::Passage &Text : Each->Passages) {
       // A moved header that is read again must come to nothing.
       if (Each == Rest && !Text.Library && find(Preamble.Order, Text.File)) {
-        if (llvm::any_of(Text.Mentions, std::mem_fn(&Ledger::Mention::InCode)))
+        if (llvm::any_of(Text.Mentions, std::mem_fn(&NameLog::Mention::InCode)))
           return "a header has no guard";
       } else if (StringRef Conflict = Orders.check(Text); !Conflict.empty()) {
         return Conflict;

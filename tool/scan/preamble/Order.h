@@ -2,8 +2,8 @@
 // units all include. Using one moves those headers to the front of a unit, and
 // that is allowed only where it changes no meaning.
 //
-// A Survey gives a unit's true order; it reads only directives, and is cheap.
-// A Ledger says what a real parse saw: which names each stretch of text
+// An IncludeScan gives a unit's true order; it reads only directives, and is
+// cheap. A NameLog says what a real parse saw: which names each stretch of text
 // mentions, and where each name is declared. findConflict() then checks that
 // every mention sees the same macro and the same declarations in both orders.
 
@@ -48,7 +48,7 @@ struct Timeline {
 /// The number of a stretch in the high half, and an offset in the low.
 using Time = uint64_t;
 
-struct Survey {
+struct IncludeScan {
   struct Macro {
     Word Name = Word::None;
     Time At = 0;
@@ -75,7 +75,7 @@ struct Survey {
   VTIDY_FIELDS(Order, Macros, Includes)
 };
 
-struct Ledger {
+struct NameLog {
   /// The first time that a passage holds a word, with one meaning.
   struct Mention {
     Word Name = Word::None;
@@ -137,8 +137,8 @@ Word asArgument(Word Class);
 
 /// Why parsing `Preamble` and then `Rest` may differ from the unit's true
 /// order; empty if it cannot. Without `Rest`, what can be said beforehand.
-llvm::StringRef findConflict(const Survey &Unit, const Ledger &Preamble,
-                             const Ledger *Rest);
+llvm::StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
+                             const NameLog *Rest);
 
 } // namespace vtidy
 

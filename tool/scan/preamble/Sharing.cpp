@@ -2,15 +2,15 @@
 
 #include "scan/Scanner.h"
 #include "scan/preamble/Grouping.h"
-#include "scan/preamble/Surveyor.h"
+#include "scan/preamble/IncludeScanner.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 
 namespace vtidy {
 namespace {
 
-struct Surveyed {
-  Survey Order;
+struct ScanResult {
+  IncludeScan Order;
   std::vector<Input> Inputs;
 
   VTIDY_FIELDS(Order, Inputs)
@@ -28,21 +28,21 @@ class Sharing {
 public:
   Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch);
 
-  llvm::Error surveyUnits();
+  llvm::Error scanUnits();
   llvm::Error buildPreambles();
   /// Runs in a worker.
-  Outcome parseUnit(size_t Position);
+  UnitResult parseUnit(size_t Position);
 
   std::vector<Front> Fronts;
-  /// The inputs of each unit's survey.
+  /// The inputs of each unit's include scan.
   std::vector<Unit> Lookups;
 
 private:
   Scanner &Scan;
   llvm::ArrayRef<Command> Batch;
   std::vector<Range> Runs;
-  std::vector<Survey> Surveys;
-  llvm::IntrusiveRefCntPtr<Disk> Files;
+  std::vector<IncludeScan> Scans;
+  llvm::IntrusiveRefCntPtr<FileCache> Files;
 };
 
 } // namespace
@@ -62,7 +62,7 @@ Id sharingKey(const Command &C, llvm::StringRef Root) {
 }
 
 static void unite(Unit &To, const Unit &From) {
-  for (auto List : {&Unit::Inputs, &Unit::Parts}) {
+  for (auto List : {&Unit::Inputs, &Unit::FactSets}) {
     llvm::append_range(To.*List, From.*List);
     llvm::sort(To.*List);
     (To.*List).erase(llvm::unique(To.*List), (To.*List).end());
@@ -86,22 +86,23 @@ static std::vector<Range> findRuns(llvm::ArrayRef<Command> Batch,
 
 Sharing::Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch)
     : Lookups(Batch.size()), Scan(Scan), Batch(Batch),
-      Runs(findRuns(Batch, Scan.Tree.Root)), Surveys(Batch.size()),
-      Files(llvm::makeIntrusiveRefCnt<Disk>(Scan.Tree.Root, Drafts())) {}
+      Runs(findRuns(Batch, Scan.Tree.Root)), Scans(Batch.size()),
+      Files(llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root,
+                                                 EditedTexts())) {}
 
-llvm::Error Sharing::surveyUnits() {
+llvm::Error Sharing::scanUnits() {
   std::vector<uint32_t> Sharers;
   for (Range Run : Runs)
     llvm::append_range(Sharers, llvm::seq(Run.Begin, Run.End));
   return runJobs(
       Scan.Pool, "reading directives", Sharers.size(),
       [&](size_t Job) {
-        Survey Order = survey(Batch[Sharers[Job]], *Files);
-        return encode(Surveyed{std::move(Order), Files->takeInputs()});
+        IncludeScan Order = scanIncludes(Batch[Sharers[Job]], *Files);
+        return encode(ScanResult{std::move(Order), Files->takeInputs()});
       },
       [&](size_t Job, llvm::Expected<std::string> Reply) {
-        auto Result = decodeOrEmpty<Surveyed>(std::move(Reply));
-        Surveys[Sharers[Job]] = std::move(Result.Order);
+        auto Result = decodeOrEmpty<ScanResult>(std::move(Reply));
+        Scans[Sharers[Job]] = std::move(Result.Order);
         Lookups[Sharers[Job]] =
             Scan.Known.add({}, {.Inputs = std::move(Result.Inputs)});
       });
@@ -110,7 +111,7 @@ llvm::Error Sharing::surveyUnits() {
 llvm::Error Sharing::buildPreambles() {
   for (Range Run : Runs)
     for (Group &Each : groupUnits(
-             llvm::ArrayRef(Surveys).slice(Run.Begin, Run.End - Run.Begin)))
+             llvm::ArrayRef(Scans).slice(Run.Begin, Run.End - Run.Begin)))
       Fronts.push_back({Run, std::move(Each)});
   // The largest first. Of those that suit a unit, it also saves the most.
   llvm::sort(Fronts, [](const Front &A, const Front &B) {
@@ -131,13 +132,13 @@ llvm::Error Sharing::buildPreambles() {
       });
 }
 
-Outcome Sharing::parseUnit(size_t Position) {
+UnitResult Sharing::parseUnit(size_t Position) {
   for (auto [Number, Each] : llvm::enumerate(Fronts)) {
     if (!Each.Run.contains(Position) || Each.Built.Bytes.empty() ||
-        !findConflict(Surveys[Position], Each.Built.Book, nullptr).empty())
+        !findConflict(Scans[Position], Each.Built.Log, nullptr).empty())
       continue;
-    Outcome Result =
-        parseAfter(Each.Built, Surveys[Position], Batch[Position], *Files);
+    UnitResult Result =
+        parseAfter(Each.Built, Scans[Position], Batch[Position], *Files);
     if (!Result.Failure.empty())
       break;
     Result.Preamble = Number;
@@ -149,7 +150,7 @@ Outcome Sharing::parseUnit(size_t Position) {
 llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
                                   llvm::function_ref<void(size_t, Unit)> Keep) {
   Sharing Shares(*this, Batch);
-  if (llvm::Error Fault = Shares.surveyUnits())
+  if (llvm::Error Fault = Shares.scanUnits())
     return Fault;
   if (llvm::Error Fault = Shares.buildPreambles())
     return Fault;
@@ -157,7 +158,7 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
   std::vector<size_t> Places;
   if (llvm::Error Fault = forEachCommand(
           Batch, "parsing", [&](size_t I) { return Shares.parseUnit(I); },
-          [&](size_t I, Outcome Result) {
+          [&](size_t I, UnitResult Result) {
             if (Result.Died &&
                 !llvm::StringRef(Result.Failure).contains("time limit")) {
               Crashed.push_back(Batch[I]);
@@ -175,7 +176,7 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
     return Fault;
   // A shortcut may have been to blame.
   return parseAll(Crashed, {}, {.Shortcuts = false}, "parsing",
-                  [&](size_t I, Outcome Result) {
+                  [&](size_t I, UnitResult Result) {
                     Keep(Places[I], unitFor(Crashed[I], std::move(Result)));
                   });
 }

@@ -1,4 +1,5 @@
-// Follows a preprocessor from file to file. Surveys and ledgers build on it.
+// Follows a preprocessor from file to file. Include scans and name logs build
+// on it.
 
 #ifndef VTIDY_SCAN_PREAMBLE_TRACKER_H
 #define VTIDY_SCAN_PREAMBLE_TRACKER_H

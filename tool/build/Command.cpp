@@ -1,0 +1,175 @@
+#include "build/Command.h"
+#include "facts/Paths.h"
+#include "clang/Basic/DiagnosticIDs.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Driver/ToolChain.h"
+#include "clang/Driver/Types.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "clang/Options/Options.h"
+#else
+#include "clang/Driver/Options.h"
+#endif
+
+using namespace clang;
+using namespace clang::driver;
+
+namespace vtidy {
+
+using namespace options;
+namespace path = llvm::sys::path;
+
+Id Command::flagsKey(StringRef Root) const {
+  Id Sum = Id(Written);
+  auto Add = [&](StringRef Text) {
+    for (StringRef Piece : llvm::split(Text, Root))
+      Sum = combine(Sum, idOf(Piece));
+    Sum = combine(Sum, Id::None);
+  };
+  Add(Directory);
+  llvm::for_each(Arguments, Add);
+  for (const char *Name :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "INCLUDE", "SDKROOT"})
+    Add(llvm::sys::Process::GetEnv(Name).value_or(""));
+  return Sum;
+}
+
+Id Command::key(StringRef Root) const {
+  return combine(flagsKey(Root), idOf(storedPath(File, Root)));
+}
+
+static bool namesCompiler(StringRef Word) {
+  StringRef Name = path::filename(Word);
+  Name.consume_back_insensitive(".exe");
+  Name = Name.rtrim("0123456789.-");
+  return !Word.contains('=') &&
+         (Name == "cc" || Name.equals_insensitive("cl") ||
+          (Name.ends_with("++") && !Name.ends_with(".c++")) ||
+          Name.ends_with("gcc") || Name.ends_with("clang") ||
+          Name.ends_with("clang-cl"));
+}
+
+/// Drops `ccache`, `env A=b`, `cmake -E env` and the like.
+static void dropLaunchers(std::vector<std::string> &Arguments) {
+  auto Compiler = llvm::find_if(Arguments, namesCompiler);
+  // In `mycc -x c++` it is a flag's value.
+  if (Compiler != Arguments.end() && Compiler != Arguments.begin() &&
+      !StringRef(*Compiler).starts_with("-") &&
+      (Compiler[-1] == "--" || !StringRef(Compiler[-1]).starts_with("-")))
+    Arguments.erase(Arguments.begin(), Compiler);
+}
+
+static bool matchesAny(const llvm::opt::Arg &A, ArrayRef<ID> Options) {
+  return llvm::any_of(Options,
+                      [&](ID Each) { return A.getOption().matches(Each); });
+}
+
+/// What only says where results go, or runs foreign code.
+static bool isIrrelevant(const llvm::opt::Arg &A) {
+  StringRef Spelling = A.getSpelling();
+  return matchesAny(A, {OPT_INPUT,
+                        OPT__DASH_DASH,
+                        OPT_o,
+                        OPT_Action_Group,
+                        OPT_M_Group,
+                        OPT_g_Group,
+                        OPT_Link_Group,
+                        OPT_v,
+                        OPT__serialize_diags,
+                        OPT_save_temps_EQ,
+                        OPT_include_pch,
+                        OPT_fplugin_EQ,
+                        OPT_fplugin_arg,
+                        OPT_pedantic_errors,
+                        OPT_w,
+                        OPT__SLASH_Fo,
+                        OPT__SLASH_Fp,
+                        OPT__SLASH_Yc,
+                        OPT__SLASH_Yu,
+                        OPT__SLASH_Tc,
+                        OPT__SLASH_Tp,
+                        OPT__SLASH_showIncludes,
+                        OPT_cl_ignored_Group}) ||
+         Spelling.starts_with("/Fd") || Spelling.starts_with("-Fd") ||
+         Spelling.starts_with("-fprofile") || Spelling.starts_with("-flto") ||
+         Spelling.starts_with("-ftime-") ||
+         (A.getOption().matches(OPT_W_Joined) &&
+          StringRef(A.getValue()).starts_with("error")) ||
+         (A.getOption().matches(OPT_Wp_COMMA) &&
+          StringRef(A.getValue()).starts_with("-M"));
+}
+
+static bool isUnknown(const llvm::opt::Arg &A) {
+  if (A.getOption().matches(OPT_UNKNOWN) || A.getOption().hasFlag(Unsupported))
+    return true;
+  if (!A.getOption().matches(OPT_W_Joined))
+    return false;
+  StringRef Warning = A.getValue();
+  Warning.consume_front("no-");
+  return Warning != "everything" && !Warning.starts_with("error") &&
+         !Warning.starts_with("fatal-errors") && Warning != "system-headers" &&
+         !DiagnosticIDs::getGroupForWarningOption(Warning);
+}
+
+static Command::Language languageOf(StringRef File, StringRef Mode,
+                                    const llvm::opt::ArgList &Flags) {
+  types::ID Type =
+      types::lookupTypeForExtension(path::extension(File).substr(1));
+  if (const llvm::opt::Arg *Given = Flags.getLastArg(OPT_x))
+    Type = types::lookupTypeForTypeSpecifier(Given->getValue());
+  else if (Type == types::TY_C &&
+           (Mode == "g++" || Flags.hasArg(OPT__SLASH_TP, OPT__SLASH_Tp)))
+    Type = types::TY_CXX;
+  if (types::isCXX(Type))
+    return Command::Language::Cxx;
+  return Type == types::TY_C ? Command::Language::C : Command::Language::Other;
+}
+
+void reduce(Command &Raw, std::set<std::string> &Dropped) {
+  std::vector<std::string> Given = std::move(Raw.Arguments);
+  dropLaunchers(Given);
+  tooling::addTargetAndModeForProgramName(Given, Given.front());
+  // clang-cl would take `/work/a.cpp` for an option.
+  std::vector<const char *> Pointers;
+  for (const std::string &Each : llvm::drop_begin(Given))
+    if (absolutePath(Each, Raw.Directory) != Raw.File)
+      Pointers.push_back(Each.c_str());
+  StringRef Mode = getDriverMode(Given.front(), Pointers);
+  unsigned MissingIndex = 0, MissingCount = 0;
+  llvm::opt::InputArgList Flags = getDriverOptTable().ParseArgs(
+      Pointers, MissingIndex, MissingCount,
+      llvm::opt::Visibility(IsClangCL(Mode) ? CLOption : ClangOption));
+
+  Raw.Written = languageOf(Raw.File, Mode, Flags);
+  // CMake puts objects in `TARGET.dir`, and Meson in `TARGET.p`.
+  for (StringRef Folder : llvm::split(Flags.getLastArgValue(OPT_o), '/'))
+    if (Folder.consume_back(".dir") || Folder.consume_back(".p"))
+      Raw.Targets = {Folder.str()};
+  Raw.Arguments = {Given.front()};
+  std::vector<const llvm::opt::Arg *> All(Flags.begin(), Flags.end());
+  for (auto [Index, A] : llvm::enumerate(All)) {
+    if (isIrrelevant(*A))
+      continue;
+    if (isUnknown(*A)) {
+      Dropped.insert(StringRef(A->getAsString(Flags)).split('=').first.str());
+    } else if (A->getOption().matches(OPT_include)) {
+      // The driver would swap in a precompiled header that lies beside it.
+      llvm::append_range(Raw.Arguments,
+                         std::vector<std::string>{"-Xclang", "-include",
+                                                  "-Xclang", A->getValue()});
+    } else {
+      // As written, since an alias may not parse in the same mode.
+      size_t End = Pointers.size() - (MissingCount ? 1 : 0);
+      if (Index + 1 < All.size())
+        End = All[Index + 1]->getIndex();
+      for (size_t I = A->getIndex(); I < End; ++I)
+        Raw.Arguments.emplace_back(Pointers[I]);
+    }
+  }
+}
+
+} // namespace vtidy

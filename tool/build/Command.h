@@ -1,0 +1,38 @@
+// Compile commands, reduced to what decides how Clang reads the source.
+
+#ifndef VTIDY_BUILD_COMMAND_H
+#define VTIDY_BUILD_COMMAND_H
+
+#include "facts/Basics.h"
+#include <optional>
+#include <set>
+
+namespace vtidy {
+
+struct Command {
+  enum class Language : uint8_t { Cxx, C, Other };
+
+  /// Both absolute.
+  std::string Directory;
+  std::string File;
+  /// The compiler and its flags, without the file.
+  std::vector<std::string> Arguments;
+  Language Written = Language::Cxx;
+  /// The build's targets that the object file belongs to, where its path tells.
+  std::vector<std::string> Targets;
+  /// The flags are a guess, for a file that no database lists.
+  bool Borrowed = false;
+
+  /// A hash of the folder and flags that does not depend on where `Root` lies.
+  Id flagsKey(llvm::StringRef Root) const;
+  /// The same with the file.
+  Id key(llvm::StringRef Root) const;
+};
+
+/// Strips launchers, inputs, outputs and the flags that Clang does not know,
+/// which it adds to `Dropped`.
+void reduce(Command &Raw, std::set<std::string> &Dropped);
+
+} // namespace vtidy
+
+#endif

@@ -1,0 +1,182 @@
+#include "build/Project.h"
+#include "build/BuildFolder.h"
+#include "build/Database.h"
+#include "build/QueryDriver.h"
+#include "facts/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/TargetSelect.h"
+#include <map>
+
+namespace vtidy {
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+/// The git top level, or else the nearest folder that holds the databases and
+/// all `Sources`.
+static std::string findRoot(llvm::ArrayRef<std::string> Databases,
+                            llvm::ArrayRef<std::string> Sources) {
+  std::string Here = realPath(".");
+  StringRef OfSources = path::parent_path(Sources.front());
+  for (const std::string &Each : Sources)
+    OfSources = commonFolder(OfSources, Each);
+  // In a unity build, all sources lie in the build folder.
+  for (const std::string &Each : Databases)
+    if (std::string Tree = sourceTreeOf(path::parent_path(Each)); !Tree.empty())
+      OfSources = commonFolder(OfSources, Tree);
+  StringRef Start = Databases.empty() ? Here : path::parent_path(Databases[0]);
+  for (StringRef Folder : {Start, OfSources, StringRef(Here)})
+    if (std::string Top = findUpwards(Folder, ".git");
+        !Top.empty() && llvm::any_of(Sources, [&](StringRef Each) {
+          return isWithin(Each, Top);
+        }))
+      return Top;
+
+  StringRef OfAll = commonFolder(OfSources, Start);
+  for (const std::string &Each : Databases)
+    OfAll = commonFolder(OfAll, Each);
+  // The whole disk is nobody's project.
+  for (StringRef Folder :
+       {OfAll, commonFolder(OfSources, Here), OfSources, Start})
+    if (Folder != "/")
+      return Folder.str();
+  return path::parent_path(Sources.front()).str();
+}
+
+static Build describeBuild(const Project &P,
+                           llvm::ArrayRef<std::string> Sources) {
+  std::set<std::string> Candidates, Folders, Installed;
+  for (const Command &C : P.Commands)
+    Candidates.insert(C.Directory);
+  // A database may have been copied out of its build folder.
+  for (const std::string &Directory : Candidates) {
+    std::string Real = realPath(Directory);
+    for (StringRef Folder = Real; !Folder.empty() && Folder != P.Root;
+         Folder = path::parent_path(Folder))
+      if (isBuildFolder(Folder)) {
+        Folders.insert(Folder.str());
+        break;
+      }
+  }
+  Candidates = Folders;
+  for (const std::string &Database : P.Databases) {
+    std::string Folder =
+        path::parent_path(absolutePath(Database, P.Root)).str();
+    Candidates.insert(Folder);
+    if (isBuildFolder(Folder) || llvm::none_of(Sources, [&](StringRef S) {
+          return isWithin(S, Folder);
+        }))
+      Folders.insert(Folder);
+  }
+  for (const std::string &Folder : Candidates)
+    for (const std::string &Path : findInstalled(Folder))
+      if (isWithin(Path, P.Root))
+        Installed.insert(storedPath(Path, P.Root));
+
+  Build Layout{.Installed = {Installed.begin(), Installed.end()}};
+  for (const std::string &Folder : Folders)
+    if (isWithin(Folder, P.Root) && Folder != P.Root)
+      Layout.Folders.push_back(storedPath(Folder, P.Root));
+  return Layout;
+}
+
+static llvm::Expected<std::vector<Command>>
+readCommands(const ProjectRequest &Request, Project &P) {
+  std::vector<Command> Commands;
+  if (Request.Flags) {
+    std::string Here = realPath(".");
+    for (const std::string &File : Request.Files) {
+      if (fs::is_directory(File))
+        return llvm::createStringError("'" + File +
+                                       "' is a folder; with `--`, name files");
+      Command &C = Commands.emplace_back(
+          Command{Here, absolutePath(File, Here), {"clang++"}});
+      if (isHeaderFile(File))
+        C.Arguments.insert(C.Arguments.end(), {"-x", "c++-header"});
+      llvm::append_range(C.Arguments, *Request.Flags);
+    }
+    if (Commands.empty())
+      return llvm::createStringError("name the source files before `--`");
+    return Commands;
+  }
+  std::vector<std::string> Search{""};
+  for (const std::string &Given :
+       Request.Builds.empty() ? Search : Request.Builds) {
+    if (llvm::Error Fault =
+            findDatabase(Given).moveInto(P.Databases.emplace_back()))
+      return Fault;
+    llvm::Expected<std::vector<Command>> Read =
+        readDatabase(P.Databases.back());
+    if (!Read)
+      return Read.takeError();
+    llvm::move(*Read, std::back_inserter(Commands));
+  }
+  return Commands;
+}
+
+/// The search through parents can end in the build folder of a neighbour.
+static llvm::Error checkIsOurs(StringRef Database, StringRef Root) {
+  std::string Here = realPath(".");
+  for (StringRef Folder : {Root, path::parent_path(Database)})
+    if (isWithin(Here, Folder) || isWithin(Folder, Here))
+      return llvm::Error::success();
+  return withAdvice("the nearest compile database, '" + Database +
+                    "', is for another project, '" + Root + "'");
+}
+
+llvm::Expected<Project> openProject(const ProjectRequest &Request) {
+  // A compiler's name may start with a target.
+  llvm::InitializeAllTargetInfos();
+  Project P;
+  llvm::Expected<std::vector<Command>> Raw = readCommands(Request, P);
+  if (!Raw)
+    return Raw.takeError();
+  std::vector<std::string> Sources;
+  for (Command &C : *Raw) {
+    Request.Adjust(C);
+    reduce(C, P.DroppedFlags);
+    if (C.Written == Command::Language::Other)
+      continue;
+    if (!fs::exists(C.File)) {
+      P.Missing.push_back(C.File);
+      continue;
+    }
+    Sources.push_back(realPath(C.File));
+    P.Commands.push_back(std::move(C));
+  }
+  if (llvm::none_of(P.Commands, [](const Command &C) {
+        return C.Written == Command::Language::Cxx;
+      }))
+    return llvm::createStringError(
+        P.Missing.empty()
+            ? "the compile commands hold no C++ file"
+            : "the compile commands name no C++ file that exists, "
+              "such as '" +
+                  P.Missing.front() + "'; configure the build again");
+  if (llvm::Error Fault = queryDrivers(P.Commands, Request.QueryDrivers))
+    return Fault;
+
+  P.Root = Request.Root.empty() ? findRoot(P.Databases, Sources)
+                                : realPath(Request.Root);
+  if (!fs::is_directory(P.Root))
+    return llvm::createStringError("the project root '" + P.Root +
+                                   "' is not a folder");
+  if (!Request.Flags && Request.Builds.empty() && Request.Root.empty())
+    if (llvm::Error Fault = checkIsOurs(P.Databases.front(), P.Root))
+      return Fault;
+  for (std::string &Database : P.Databases)
+    Database = storedPath(Database, P.Root);
+  P.Layout = describeBuild(P, Sources);
+
+  std::map<std::pair<std::string, Id>, Command> Distinct;
+  for (const Command &C : std::exchange(P.Commands, {}))
+    if (auto [Same, New] = Distinct.try_emplace({C.File, C.key(P.Root)}, C);
+        !New)
+      llvm::append_range(Same->second.Targets, C.Targets);
+  llvm::move(llvm::make_second_range(Distinct), std::back_inserter(P.Commands));
+  return P;
+}
+
+} // namespace vtidy

@@ -1,0 +1,146 @@
+#include "change/Fixer.h"
+
+namespace vtidy {
+
+llvm::Error changedMeanwhile(llvm::StringRef Path) {
+  return llvm::createStringError(
+      "'" + Path + "' changed while vtidy ran; no file was written");
+}
+
+void Fixer::drop(const Finding &F, llvm::StringRef Reason,
+                 llvm::StringRef Detail) {
+  if (!Refused.emplace(F.Check, F.Repair.Edits.front()).second)
+    return;
+  ++Dropped[Reason.str()];
+  say() << Originals.shown(F.Path) << ":" << F.Loc.Line
+        << ": dropped the fix for '" << F.Subject << "': " << Reason
+        << (Detail.empty() ? "" : ": ") << Detail << "\n";
+}
+
+/// Returns false if the edits touch text that an earlier round wrote.
+static bool rebase(const Plan &Earlier, Finding &F) {
+  auto File = Earlier.Files.find(F.Path);
+  if (File == Earlier.Files.end())
+    return true;
+  for (Edit &Each : F.Repair.Edits) {
+    std::optional<Edit> Original = File->second.Edits.rebase(Each);
+    if (!Original)
+      return false;
+    Each = *Original;
+  }
+  return true;
+}
+
+static llvm::DenseSet<Id> settledBy(llvm::ArrayRef<Finding> Fixes) {
+  llvm::DenseSet<Id> Settled;
+  for (const Finding &F : Fixes)
+    Settled.insert(F.Repair.Settles.begin(), F.Repair.Settles.end());
+  return Settled;
+}
+
+static bool isMoot(const Finding &F, const llvm::DenseSet<Id> &Settled) {
+  return llvm::any_of(F.Repair.SettledBy,
+                      [&](Id Each) { return Settled.contains(Each); });
+}
+
+llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
+  std::vector<Finding> Candidates;
+  for (Finding F : R.Findings) {
+    if (!F.Repair.exists() || (!F.Repair.isSafe() && !S.Given.UnsafeFixes))
+      continue;
+    // Offsets mean nothing in another text than the one that was parsed.
+    llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(F.Path);
+    if (!Text || !Originals.text(F.Path) ||
+        idOf(*Text) != R.Whole->files().content(F.Loc.File))
+      return changedMeanwhile(F.Path);
+    if (!rebase(Chosen, F))
+      drop(F, "it conflicts with another fix", "");
+    else if (!Refused.contains({F.Check, F.Repair.Edits.front()}))
+      Candidates.push_back(std::move(F));
+  }
+
+  // A fix that conflicts waits for the next round, where it may well be moot.
+  Plan Trial = Chosen;
+  llvm::DenseSet<Id> Settled = settledBy(Candidates);
+  llvm::erase_if(Candidates, [&](const Finding &F) {
+    return isMoot(F, Settled) || !Trial.add(F, *Originals.text(F.Path));
+  });
+  return Candidates;
+}
+
+Plan Fixer::with(llvm::ArrayRef<Finding> Fixes) {
+  Plan Result = Chosen;
+  for (const Finding &F : Fixes)
+    Result.add(F, *Originals.text(F.Path));
+  return Result;
+}
+
+/// Adds those of the fixes that pass verification to the plan.
+llvm::Error Fixer::settle(std::vector<Finding> Fixes) {
+  llvm::DenseSet<Id> Changed;
+  for (const Finding &F : Fixes)
+    Changed.insert(F.Loc.File);
+  Plan Trial = with(Fixes);
+  Snapshot Next = State;
+  auto Objections = Check.verify(Trial, Changed, Next);
+  if (!Objections)
+    return Objections.takeError();
+  if (Objections->empty()) {
+    Chosen = std::move(Trial);
+    Edited = Chosen.texts();
+    State = std::move(Next);
+    return S.Scan.lex(State.Units, Edited).moveInto(State.Lexed);
+  }
+
+  // Many units may object to the same thing. The next round tries the rest.
+  size_t Before = Refused.size();
+  std::set<std::string> Reported;
+  for (const auto &[Unit, Reason] : *Objections) {
+    if (!Reported.insert(Reason).second)
+      continue;
+    llvm::Expected<Verifier::Blame> Guilty =
+        Check.blame(Unit, Chosen, Fixes, Originals);
+    if (!Guilty)
+      return Guilty.takeError();
+    for (const auto &[Position, Diagnostic] : llvm::reverse(*Guilty)) {
+      drop(Fixes[Position], "it fails verification", Diagnostic);
+      Fixes.erase(Fixes.begin() + ptrdiff_t(Position));
+    }
+  }
+  if (Refused.size() > Before)
+    return llvm::Error::success();
+  return llvm::createStringError("verification fails, though for no one fix (" +
+                                 *Reported.begin() + "); no file was written");
+}
+
+/// Without new facts, what is left is whatever was not fixed.
+static void removeFixed(llvm::ArrayRef<Finding> Fixes, Selection &R) {
+  std::set<std::pair<Location, std::string>> Places;
+  for (const Finding &F : Fixes)
+    Places.emplace(F.Loc, F.Check);
+  llvm::DenseSet<Id> Settled = settledBy(Fixes);
+  llvm::erase_if(R.Findings, [&](const Finding &F) {
+    return Places.contains({F.Loc, F.Check}) || isMoot(F, Settled);
+  });
+}
+
+llvm::Expected<Selection> Fixer::run() {
+  // Each round adds an edit or refuses one, so the rounds end.
+  while (true) {
+    llvm::Expected<Selection> R = selectFindings(S, State, Edited);
+    llvm::Expected<std::vector<Finding>> Fixes = R ? choose(*R) : R.takeError();
+    if (!Fixes)
+      return Fixes.takeError();
+    if (with(*Fixes).texts() == Edited)
+      return R;
+    if (S.Given.NoVerify) {
+      Chosen = with(*Fixes);
+      removeFixed(*Fixes, *R);
+      return R;
+    }
+    if (llvm::Error Fault = settle(std::move(*Fixes)))
+      return Fault;
+  }
+}
+
+} // namespace vtidy

@@ -1,0 +1,39 @@
+// The fixes that have been chosen, and the texts that they lead to.
+
+#ifndef VTIDY_CHANGE_PLAN_H
+#define VTIDY_CHANGE_PLAN_H
+
+#include "change/Patch.h"
+#include "rules/Finding.h"
+#include "scan/FileCache.h"
+
+namespace vtidy {
+
+struct Plan {
+  struct File {
+    llvm::StringRef Original;
+    Patch Edits;
+  };
+
+  /// By stored path.
+  std::map<std::string, File> Files;
+  /// With their edits in terms of the original text.
+  std::vector<Finding> Fixed;
+
+  /// Returns false, and changes nothing, if the fix conflicts with another.
+  bool add(const Finding &F, llvm::StringRef Original);
+  EditedTexts texts() const;
+};
+
+/// Writes YAML for clang-apply-replacements.
+llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
+                        llvm::StringRef To);
+
+/// Replaces each file atomically, and returns those that it could not, with the
+/// reason. Every fix lies within one file, so the rest still build.
+std::map<std::string, std::string> writeFiles(const Plan &P,
+                                              llvm::StringRef Root);
+
+} // namespace vtidy
+
+#endif

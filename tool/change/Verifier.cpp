@@ -1,0 +1,95 @@
+#include "change/Verifier.h"
+
+namespace vtidy {
+
+static std::vector<Command> commandsOf(const Session &S,
+                                       llvm::ArrayRef<size_t> Units) {
+  std::vector<Command> Commands;
+  for (size_t Unit : Units)
+    Commands.push_back(S.Commands[Unit]);
+  return Commands;
+}
+
+llvm::Error Verifier::learnOldWarnings(llvm::ArrayRef<size_t> Units) {
+  return S.Scan.parseAll(commandsOf(S, Units), {}, {.Warn = true}, "comparing",
+                         [&](size_t I, UnitResult Result) {
+                           llvm::sort(Result.Warnings);
+                           OldWarnings[Units[I]] = std::move(Result.Warnings);
+                         });
+}
+
+llvm::Expected<Verifier::Reasons>
+Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
+  Reasons Found;
+  std::map<size_t, std::vector<std::string>> Warnings;
+  std::vector<Command> Commands = commandsOf(S, Units);
+  if (llvm::Error Fault = S.Scan.parseAll(
+          Commands, P.texts(), {.Level = S.Scan.How.Level, .Warn = true},
+          "verifying", [&](size_t I, UnitResult Result) {
+            if (!Result.Failure.empty())
+              Found[Units[I]] = Result.Failure;
+            else if (!Result.Warnings.empty())
+              Warnings[Units[I]] = std::move(Result.Warnings);
+            if (State)
+              State->Units[Units[I]] =
+                  S.Scan.unitFor(Commands[I], std::move(Result));
+          }))
+    return Fault;
+
+  std::vector<size_t> Unknown;
+  llvm::copy_if(llvm::make_first_range(Warnings), std::back_inserter(Unknown),
+                [&](size_t Unit) { return !OldWarnings.contains(Unit); });
+  if (llvm::Error Fault = learnOldWarnings(Unknown))
+    return Fault;
+  for (auto &[Unit, Now] : Warnings) {
+    llvm::sort(Now);
+    std::vector<std::string> New;
+    std::ranges::set_difference(Now, OldWarnings[Unit],
+                                std::back_inserter(New));
+    if (!New.empty())
+      Found[Unit] = New.front();
+  }
+  return Found;
+}
+
+llvm::Expected<Verifier::Reasons>
+Verifier::verify(const Plan &P, const llvm::DenseSet<Id> &Changed,
+                 Snapshot &State) {
+  std::vector<size_t> Affected;
+  for (auto [Position, U] : llvm::enumerate(S.State.Units))
+    if (S.Known.readsAny(U, Changed))
+      Affected.push_back(Position);
+  return parse(P, Affected, &State);
+}
+
+llvm::Expected<Verifier::Blame> Verifier::blame(size_t Unit, const Plan &Sound,
+                                                llvm::ArrayRef<Finding> Fixes,
+                                                Sources &Originals) {
+  std::vector<size_t> Suspects;
+  for (auto [Position, F] : llvm::enumerate(Fixes))
+    if (S.Known.readsAny(S.State.Units[Unit], {F.Loc.File}))
+      Suspects.push_back(Position);
+
+  Blame Guilty;
+  Plan Accepted = Sound;
+  for (llvm::SmallVector<llvm::ArrayRef<size_t>> Groups{Suspects};
+       !Groups.empty();) {
+    llvm::ArrayRef<size_t> Group = Groups.pop_back_val();
+    Plan Trial = Accepted;
+    for (size_t Position : Group)
+      Trial.add(Fixes[Position], *Originals.text(Fixes[Position].Path));
+    llvm::Expected<Reasons> Found = parse(Trial, Unit, nullptr);
+    if (!Found)
+      return Found.takeError();
+    if (Found->empty())
+      Accepted = std::move(Trial);
+    else if (Group.size() == 1)
+      Guilty[Group.front()] = Found->begin()->second;
+    else if (!Group.empty())
+      Groups.append({Group.drop_front(Group.size() / 2),
+                     Group.take_front(Group.size() / 2)});
+  }
+  return Guilty;
+}
+
+} // namespace vtidy

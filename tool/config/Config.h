@@ -1,0 +1,56 @@
+// Settings from `.clang-tidy` files and the command line, read by clang-tidy's
+// own classes.
+
+#ifndef VTIDY_CONFIG_CONFIG_H
+#define VTIDY_CONFIG_CONFIG_H
+
+#include "Options.h"
+#include "rules/Settings.h"
+
+namespace clang::tidy {
+class ClangTidyOptionsProvider;
+} // namespace clang::tidy
+
+namespace vtidy {
+
+class Config {
+public:
+  explicit Config(const Options &Given);
+  Config(const Config &) = delete;
+  Config &operator=(const Config &) = delete;
+  ~Config();
+
+  /// For the files in a folder, which is absolute.
+  const Settings &in(llvm::StringRef Folder) { return read(Folder).For; }
+  /// Adds `ExtraArgs` and --extra-arg.
+  void adjust(Command &C);
+
+  /// The first fault in the configuration that has been read so far.
+  llvm::Error check() const;
+
+private:
+  struct Folder {
+    Settings For;
+    std::vector<std::string> Before, After;
+  };
+
+  const Folder &read(llvm::StringRef Path);
+  void enableChecks(llvm::StringRef FromFiles, Settings &For);
+  void fail(const llvm::Twine &Problem);
+
+  const Options &Given;
+  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
+  llvm::StringMap<Folder> Folders;
+  std::string Fault;
+};
+
+/// The `Checks` of a `.clang-tidy` file's text.
+llvm::Expected<std::string> checksIn(llvm::StringRef Text,
+                                     llvm::StringRef Name);
+
+/// Fails with a suggestion unless the name is a check's.
+llvm::Error unknownCheck(llvm::StringRef Name);
+
+} // namespace vtidy
+
+#endif

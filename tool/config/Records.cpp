@@ -1,0 +1,44 @@
+#include "config/Records.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace vtidy {
+
+namespace json = llvm::json;
+
+llvm::Error writeRecords(llvm::StringRef Path, const RecordFormat &Format,
+                         json::Object Entries) {
+  json::Value Document = json::Object{{"version", Format.Version},
+                                      {Format.Key, std::move(Entries)}};
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+    Out << llvm::formatv("{0:2}\n", Document);
+    return llvm::Error::success();
+  });
+}
+
+llvm::Expected<json::Value> readDocument(llvm::StringRef Path,
+                                         const RecordFormat &Format) {
+  auto File = llvm::MemoryBuffer::getFile(Path);
+  if (!File)
+    return llvm::createFileError(Path, File.getError());
+  llvm::StringRef Text = (*File)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  llvm::Expected<json::Value> Document = json::parse(Text);
+  if (!Document)
+    return llvm::createFileError(Path, Document.takeError());
+  const json::Object *Top = Document->getAsObject();
+  std::optional<int64_t> Version =
+      Top ? Top->getInteger("version") : std::nullopt;
+  if (!Version || *Version < 1)
+    return llvm::createStringError("'" + Path + "' is not a vtidy " +
+                                   Format.Kind);
+  if (*Version > Format.Version)
+    return llvm::createStringError(
+        llvm::formatv("'{0}' is a {1} of version {2}, and this vtidy reads up "
+                      "to {3}; upgrade "
+                      "vtidy",
+                      Path, Format.Kind, *Version, Format.Version));
+  return Document;
+}
+
+} // namespace vtidy

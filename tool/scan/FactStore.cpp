@@ -1,0 +1,159 @@
+#include "scan/FactStore.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace vtidy {
+
+uint32_t FactStore::add(Input Observed) {
+  auto [It, New] = InputsByKey.try_emplace(Observed.key(), Inputs.size());
+  if (New) {
+    Inputs.push_back(std::move(Observed));
+    Holds.emplace_back();
+  }
+  return It->second;
+}
+
+uint32_t FactStore::add(EncodedFacts Encoded, bool Copy) {
+  auto [It, New] = SetsByHash.try_emplace(idOf(Encoded.Bytes), FactSets.size());
+  if (New) {
+    if (Copy)
+      Encoded.Bytes = Encoded.Bytes.copy(Memory);
+    FactSets.push_back(Encoded);
+    Decoded.emplace_back();
+  }
+  return It->second;
+}
+
+Unit FactStore::add(Unit Head, UnitResult Result) {
+  News |= !Result.Died;
+  Head.Failure = std::move(Result.Failure);
+  for (Input &Each : Result.Inputs)
+    Head.Inputs.push_back(add(std::move(Each)));
+  for (const UnitResult::Piece &Each : Result.Pieces)
+    Head.FactSets.push_back(add(
+        EncodedFacts{Each.InFile, Each.ForLinking, Each.Bytes}, /*Copy=*/true));
+  return Head;
+}
+
+llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
+  auto File = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!File)
+    return llvm::createFileError(Path, File.getError());
+  llvm::Expected<Index> Head = readIndex((*File)->getBuffer());
+  llvm::Expected<Store> Rest = Head ? readStore(*Head) : Head.takeError();
+  if (!Rest)
+    return llvm::createFileError(Path, Rest.takeError());
+  Files.push_back(std::move(*File));
+
+  std::vector<uint32_t> InputAt, SetAt;
+  for (Input &Each : Rest->Inputs)
+    InputAt.push_back(add(std::move(Each)));
+  for (const EncodedFacts &Each : Rest->FactSets)
+    SetAt.push_back(add(Each, /*Copy=*/false));
+  for (Unit &Each : llvm::concat<Unit>(Rest->Units, Rest->Lexed)) {
+    for (uint32_t &Position : Each.Inputs)
+      Position = InputAt[Position];
+    for (uint32_t &Position : Each.FactSets)
+      Position = SetAt[Position];
+    Known.try_emplace(Each.Key, std::move(Each));
+  }
+  return Head;
+}
+
+llvm::Error FactStore::save(llvm::StringRef Path, const Index &Head,
+                            const Snapshot &State, bool Portable) const {
+  Store Rest{.Units = State.Units, .Lexed = State.Lexed};
+  auto Renumber = [](std::vector<uint32_t> &Positions, const auto &Old,
+                     auto &New, std::vector<uint32_t> &Numbers) {
+    for (uint32_t &Position : Positions) {
+      if (Numbers[Position] == 0) {
+        New.push_back(Old[Position]);
+        Numbers[Position] = New.size();
+      }
+      Position = Numbers[Position] - 1;
+    }
+  };
+  std::vector<uint32_t> InputNumbers(Inputs.size()),
+      SetNumbers(FactSets.size());
+  for (Unit &Each : llvm::concat<Unit>(Rest.Units, Rest.Lexed)) {
+    Renumber(Each.Inputs, Inputs, Rest.Inputs, InputNumbers);
+    Renumber(Each.FactSets, FactSets, Rest.FactSets, SetNumbers);
+  }
+  if (Portable)
+    for (Input &Each : Rest.Inputs)
+      Each.Stamp = Id::None;
+  return writeIndex(Path, Head, Rest);
+}
+
+const Unit *FactStore::find(Id Key) const {
+  auto Found = Known.find(Key);
+  return Found == Known.end() ? nullptr : &Found->second;
+}
+
+const Unit *FactStore::recall(Id Key, Detail Level) {
+  const Unit *Found = find(Key);
+  if (!Found || Found->Level < Level || Found->Inputs.empty())
+    return nullptr;
+  for (uint32_t Position : Found->Inputs) {
+    std::optional<bool> &Valid = Holds[Position];
+    if (!Valid) {
+      Id Before = Inputs[Position].Stamp;
+      Valid = confirm(Inputs[Position], Root);
+      News |= Inputs[Position].Stamp != Before;
+    }
+    if (!*Valid)
+      return nullptr;
+  }
+  return Found;
+}
+
+const Input *FactStore::findChange(const Snapshot &State) {
+  llvm::BitVector Seen(Inputs.size());
+  for (const Unit &Each : llvm::concat<const Unit>(State.Units, State.Lexed))
+    for (uint32_t Position : Each.Inputs)
+      Seen.set(Position);
+  for (uint32_t Position : Seen.set_bits())
+    if (!confirm(Inputs[Position], Root))
+      return &Inputs[Position];
+  return nullptr;
+}
+
+bool FactStore::readsAny(const Unit &U,
+                         const llvm::DenseSet<Id> &Wanted) const {
+  return llvm::any_of(U.FactSets, [&](uint32_t Position) {
+    return Wanted.contains(FactSets[Position].InFile);
+  });
+}
+
+llvm::DenseSet<Id> FactStore::filesOf(llvm::ArrayRef<Unit> Units) const {
+  llvm::DenseSet<Id> Found;
+  for (const Unit &Each : Units) {
+    Found.insert(idOf(Each.File));
+    for (uint32_t Position : Each.FactSets)
+      Found.insert(FactSets[Position].InFile);
+  }
+  return Found;
+}
+
+llvm::Expected<std::vector<const Facts *>>
+FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
+  llvm::BitVector Used(FactSets.size());
+  for (const Unit &Each : Units)
+    for (uint32_t Position : Each.FactSets)
+      Used[Position] =
+          Level == Detail::Linking || !FactSets[Position].ForLinking;
+  std::vector<const Facts *> All;
+  for (uint32_t Position : Used.set_bits()) {
+    if (!Decoded[Position]) {
+      auto Result =
+          decode<Facts>(FactSets[Position].Bytes, "a part of the index");
+      if (!Result)
+        return Result.takeError();
+      Decoded[Position] = std::make_unique<Facts>(std::move(*Result));
+    }
+    All.push_back(Decoded[Position].get());
+  }
+  return All;
+}
+
+} // namespace vtidy

@@ -1,0 +1,73 @@
+// The facts in hand, and the index that they are kept in between runs. Units
+// refer to inputs and parts by position, and share them.
+
+#ifndef VTIDY_SCAN_FACTSTORE_H
+#define VTIDY_SCAN_FACTSTORE_H
+
+#include "facts/Index.h"
+#include "scan/UnitResult.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/StringSaver.h"
+#include <map>
+
+namespace vtidy {
+
+/// One state of the whole project.
+struct Snapshot {
+  /// One for each command that was wanted, in the same order.
+  std::vector<Unit> Units;
+  std::vector<Unit> Lexed;
+};
+
+class FactStore {
+public:
+  /// `Root` need not be known yet.
+  explicit FactStore(const std::string &Root) : Root(Root) {}
+
+  /// Takes in an index file's units as candidates for recall(). Of two with
+  /// one key, the first stays.
+  llvm::Expected<Index> load(llvm::StringRef Path);
+  /// Writes only what `State` refers to. A portable file holds no stamps.
+  llvm::Error save(llvm::StringRef Path, const Index &Head,
+                   const Snapshot &State, bool Portable) const;
+
+  /// A known result that still holds, or null.
+  const Unit *recall(Id Key, Detail Level);
+  /// The same, whether or not it holds.
+  const Unit *find(Id Key) const;
+  Unit add(Unit Head, UnitResult Result);
+
+  /// The first input of the state that has changed on disk by now, or null.
+  const Input *findChange(const Snapshot &State);
+  bool readsAny(const Unit &U, const llvm::DenseSet<Id> &Wanted) const;
+  /// The units' main files, and the files that they gave facts about.
+  llvm::DenseSet<Id> filesOf(llvm::ArrayRef<Unit> Units) const;
+
+  /// Each part of the units once. Those above `Level` are left out.
+  llvm::Expected<std::vector<const Facts *>> factsOf(llvm::ArrayRef<Unit> Units,
+                                                     Detail Level);
+
+  /// Whether saving would spare the next run any work.
+  bool hasNews() const { return News; }
+
+  const std::string &Root;
+
+private:
+  uint32_t add(Input Observed);
+  uint32_t add(EncodedFacts Encoded, bool Copy);
+
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
+  llvm::BumpPtrAllocator Memory;
+  std::vector<Input> Inputs;
+  std::vector<std::optional<bool>> Holds;
+  std::vector<EncodedFacts> FactSets;
+  std::vector<std::unique_ptr<Facts>> Decoded;
+  llvm::DenseMap<Id, uint32_t> InputsByKey, SetsByHash;
+  std::map<Id, Unit> Known;
+  bool News = false;
+};
+
+} // namespace vtidy
+
+#endif

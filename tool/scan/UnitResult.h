@@ -1,0 +1,48 @@
+// What a worker sends back.
+
+#ifndef VTIDY_SCAN_UNITRESULT_H
+#define VTIDY_SCAN_UNITRESULT_H
+
+#include "facts/Encoding.h"
+#include "facts/Facts.h"
+#include "facts/Inputs.h"
+
+namespace vtidy {
+
+struct UnitResult {
+  struct Piece {
+    Id InFile = Id::None;
+    bool ForLinking = false;
+    std::string Bytes;
+
+    VTIDY_FIELDS(InFile, ForLinking, Bytes)
+  };
+
+  std::string Failure;
+  std::vector<Input> Inputs;
+  std::vector<Piece> Pieces;
+  std::vector<std::string> Warnings;
+  /// The number of the preamble whose facts must be added.
+  std::optional<uint32_t> Preamble;
+  /// The worker died, so nothing says when to try again.
+  bool Died = false;
+
+  void add(const Facts &Set) {
+    Pieces.push_back({Set.InFile, Set.isForLinking(), encode(Set)});
+  }
+  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble)
+};
+
+/// Decodes a job's result, or says how the job died.
+inline UnitResult resultOf(llvm::Expected<std::string> Reply) {
+  llvm::Expected<UnitResult> Result =
+      Reply ? decode<UnitResult>(*Reply, "a worker's reply")
+            : Reply.takeError();
+  if (!Result)
+    return {.Failure = toString(Result.takeError()), .Died = true};
+  return std::move(*Result);
+}
+
+} // namespace vtidy
+
+#endif
