@@ -1,0 +1,57 @@
+"""Runs `vtidy fix` on random projects, and lists the seeds that it breaks."""
+import argparse
+import functools
+import multiprocessing
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from .oracle import Tools, judge
+from .toolchain import Linker
+
+
+def program(name: str) -> str:
+    if path := shutil.which(name):
+        return os.path.abspath(path)
+    raise argparse.ArgumentTypeError(f"{name} is not a program")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m projects", description=__doc__)
+    parser.add_argument("first", nargs="?", type=int, default=0, help="the first seed (default: 0)")
+    parser.add_argument("count", nargs="?", type=positive, default=1000, help="the number of seeds (default: 1000)")
+    parser.add_argument("--vtidy", type=program, default="vtidy", metavar="PATH")
+    parser.add_argument("--clang", type=program, default="clang++", metavar="PATH")
+    parser.add_argument("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N",
+                        help="seeds to try at a time (default: one per core)")
+    parser.add_argument("--keep", type=Path, metavar="DIR",
+                        help="leave each project in DIR/SEED/project, where `git diff` shows the fixes")
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.count)
+    keep = options.keep and options.keep.resolve()
+    for seed in seeds:
+        if keep and (keep / str(seed)).exists():
+            parser.error(f"{keep / str(seed)} is already there")
+
+    failures = fixes = 0
+    with tempfile.TemporaryDirectory() as scratch, multiprocessing.Pool(options.jobs) as pool:
+        tools = Tools(options.vtidy, options.clang, Linker.create(Path(scratch)))
+        for result in pool.imap(functools.partial(judge, tools=tools, keep=keep), seeds):
+            fixes += result.fixes
+            if result.failure:
+                failures += 1
+                print(result, flush=True)
+    print(f"seeds: {len(seeds)}, failures: {failures}, fixes applied: {fixes}")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
