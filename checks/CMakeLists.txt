@@ -9,7 +9,8 @@ endfunction()
 vtidy_library(vtidyFacts STATIC facts vtidy::LLVM)
 vtidy_library(vtidyCollect STATIC collect vtidyFacts vtidy::Clang)
 vtidy_library(vtidyProgram STATIC program vtidyFacts)
-vtidy_library(vtidyRules STATIC rules vtidyProgram)
+vtidy_library(vtidyEdit STATIC edit vtidyProgram)
+vtidy_library(vtidyRules STATIC rules vtidyEdit)
 vtidy_library(vtidyTidy OBJECT tidy vtidyCollect vtidyRules)
 # The module's registry must be the host's.
 set_target_properties(vtidyTidy PROPERTIES CXX_VISIBILITY_PRESET default)
@@ -20,6 +21,7 @@ target_precompile_headers(vtidyCollect PRIVATE
 target_precompile_headers(vtidyProgram PRIVATE
   <llvm/ADT/DenseSet.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringSet.h>
   <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h> <deque> <map>)
+target_precompile_headers(vtidyEdit REUSE_FROM vtidyProgram)
 target_precompile_headers(vtidyRules REUSE_FROM vtidyProgram)
 
 file(GLOB_RECURSE indexed CONFIGURE_DEPENDS

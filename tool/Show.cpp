@@ -134,12 +134,47 @@ static void printSlots(const Layout &Object) {
   }
 }
 
-static void printClass(Program &P, const Sources &Texts, const Class &Record) {
+/// For each fix that a check has for the class, what each condition rests on.
+static void printEvidence(const Sources &Texts, const SourceClass &Owner,
+                          llvm::ArrayRef<Finding> Findings) {
+  const Class &Written = Owner.written();
+  for (const Finding &F : Findings) {
+    if (F.Loc != Written.Loc &&
+        llvm::none_of(Written.Methods,
+                      [&](const Method &M) { return M.Loc == F.Loc; }))
+      continue;
+    const Fix &Repair = F.Repair;
+    outs() << formatv("\nFix of {0} for {1}: ", F.Check, F.Subject);
+    if (!Repair.exists()) {
+      outs() << "none, as " << Repair.Caveat << "\n";
+      continue;
+    }
+    outs() << (Repair.isSafe() ? "safe\n" : "unsafe\n");
+    for (size_t Number = 0; Number < size_t(Condition::Last); ++Number) {
+      outs() << formatv("  {0}. {1,-33} ", Number + 1,
+                        describe(Condition(Number)));
+      auto Found = llvm::find_if(Repair.Obstacles, [&](const Obstacle &Each) {
+        return Each.Against == Condition(Number);
+      });
+      if (Found == Repair.Obstacles.end()) {
+        outs() << "shown\n";
+        continue;
+      }
+      Obstacle Shown = *Found;
+      Shown.Path = Shown.Path.empty() ? "" : Texts.shown(Shown.Path);
+      outs() << "not shown: " << Shown.explain() << "\n";
+    }
+  }
+}
+
+static void printClass(Program &P, const Sources &Texts, const Class &Record,
+                       llvm::ArrayRef<Finding> Findings) {
   const SourceClass &Owner = *P.hierarchy().sourceClassOf(Record.Self);
   outs() << formatv("{0}  {1}:{2}\n", Record.Name,
                     Texts.shown(P.files().path(Record.Loc.File)),
                     Record.Loc.Line);
   printOpenness(P, Owner);
+  printEvidence(Texts, Owner, Findings);
   for (bool Upwards : {true, false}) {
     outs() << (Upwards ? "\nBases:" : "\nSubclasses:")
            << ((Upwards ? Owner.Bases : Owner.Subclasses).empty()
@@ -205,13 +240,30 @@ llvm::Expected<Status> runShow(const Options &Given) {
                    : P.takeError();
   if (!Records)
     return Records.takeError();
+  Settings Everything;
+  Everything.Checks.insert("vtidy-could-be-final");
+  Everything.Checks.insert("vtidy-never-overridden");
+  llvm::cantFail(Everything.set(option::EveryLeaf.Key, "true"));
+  llvm::Expected<RuleResults> Results = runRules(**P, [&](StringRef Path) {
+    return llvm::any_of(*Records,
+                        [&](const Class *Record) {
+                          return Record->Loc.File == idOf(Path);
+                        })
+               ? &Everything
+               : nullptr;
+  });
+  if (!Results)
+    return Results.takeError();
   EditedTexts None;
   Sources Texts((*S)->Tree.Root, None);
   if (Given.Output == Format::Dot)
     printGraph((*P)->hierarchy(), *Records);
   else
     llvm::interleave(
-        *Records, [&](const Class *Record) { printClass(**P, Texts, *Record); },
+        *Records,
+        [&](const Class *Record) {
+          printClass(**P, Texts, *Record, Results->Findings);
+        },
         [] { outs() << "\n\n"; });
   return (*S)->conclude(Status::Clean);
 }

@@ -7,6 +7,8 @@
 
 namespace vtidy {
 
+class LinkageFinder;
+
 /// Records the function as a list of steps, and returns whether it hands an
 /// object with a vtable pointer on as bytes.
 bool recordSteps(Recorder &R, const clang::FunctionDecl *Function);
@@ -16,7 +18,8 @@ bool recordSteps(Recorder &R, const clang::FunctionDecl *Function);
 void recordImplicitConstructor(Recorder &R, const clang::CXXRecordDecl *Record);
 
 /// Records the Definition of a virtual method, and whether a method forwards.
-void recordDefinition(Recorder &R, const clang::CXXMethodDecl *Method);
+void recordDefinition(Recorder &R, LinkageFinder &Linkage,
+                      const clang::CXXMethodDecl *Method);
 
 /// Calls `Visit` on the body and each initializer of a function.
 void forEachStatement(const clang::FunctionDecl *Function,

@@ -1,6 +1,7 @@
 #include "collect/Calls.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -167,6 +168,25 @@ static const CXXRecordDecl *qualifierOf(const MemberExpr *Access) {
   return Record ? Record->getDefinition() : nullptr;
 }
 
+/// The class's name as its head spells it, which may be a macro. It is empty
+/// where the name cannot be written in the function.
+static std::string qualifierIn(Recorder &R, const FunctionDecl *Function,
+                               const CXXRecordDecl *Class) {
+  Class = patternOf(Class);
+  // The function may have a type of its own with that name.
+  if (!Class->getIdentifier() ||
+      llvm::any_of(patternOf(Function)->decls(), [&](const Decl *D) {
+        return isa<TypeDecl, NamespaceAliasDecl, UsingDecl>(D) &&
+               identifierOf(cast<NamedDecl>(D)) == Class->getName();
+      }))
+    return "";
+  CharSourceRange Name = R.SM.getExpansionRange(Class->getLocation());
+  return Name.getBegin() == Name.getEnd() && Class->getLocation().isMacroID() &&
+                 Class->getBraceRange().getBegin().isFileID()
+             ? Lexer::getSourceText(Name, R.SM, R.AST.getLangOpts()).str()
+             : Class->getName().str();
+}
+
 void CallDescriber::describeMemberCall(const CallParts &Call, Step &S) const {
   const auto *Method = cast<CXXMethodDecl>(Call.Callee);
   S.What = Call.isVirtual() ? Step::Kind::Dispatch : Step::Kind::Call;
@@ -186,10 +206,11 @@ void CallDescriber::describeMemberCall(const CallParts &Call, Step &S) const {
   // An implicit conversion has no name to qualify.
   bool Editable = Name.isFileID() && !isa<CXXConversionDecl>(Method);
   if (!Access->hasQualifier()) {
-    if (Editable && InBody &&
-        isa<CXXConstructorDecl, CXXDestructorDecl>(Owner) &&
-        Class->getIdentifier())
-      S.Rewrite = R.edit(Name, Name, (Class->getName() + "::").str());
+    if (Editable && InBody && isa<CXXConstructorDecl, CXXDestructorDecl>(Owner))
+      if (std::string Qualifier =
+              qualifierIn(R, cast<FunctionDecl>(Owner), Class);
+          !Qualifier.empty())
+        S.Rewrite = R.edit(Name, Name, Qualifier + "::");
   } else if (Class && qualifierOf(Access) == Class) {
     S.Class = R.id(Class);
     S.SelfQualified = true;
@@ -255,7 +276,8 @@ std::optional<Step> CallDescriber::describe(const Expr *E, size_t Index) {
     S.Library = Pattern->isExternC() || isStandard(Pattern) ||
                 R.isForeign(Pattern) ||
                 R.SM.isInSystemHeader(Pattern->getLocation());
-    if (E == Discarded && isa<CallExpr>(E) && !S.Exposures.empty())
+    if (E == Discarded && isa<CallExpr>(E) && !Call.Object &&
+        !S.Exposures.empty())
       S.Rewrite = Memory.asAssignment(cast<CallExpr>(E));
   }
   if (const FunctionDecl *Definition = Call.Callee->getDefinition();

@@ -98,6 +98,16 @@ static bool isTripwire(const CXXMethodDecl *Method) {
          Result->getAccess() == AS_private;
 }
 
+const CXXMethodDecl *keyFunctionOf(const CXXRecordDecl *Record) {
+  if (Record->isDependentContext() || isInstantiated(Record))
+    return nullptr;
+  for (const CXXMethodDecl *D : Record->methods())
+    if (D->isVirtual() && !D->isPureVirtual() && D->isUserProvided() &&
+        !D->isInlined())
+      return D;
+  return nullptr;
+}
+
 static Method describe(Recorder &R, const CXXMethodDecl *D, bool Editable) {
   const FunctionDecl *Pattern = patternOf(D);
   Method M{.Self = R.id(D),
@@ -112,7 +122,11 @@ static Method describe(Recorder &R, const CXXMethodDecl *D, bool Editable) {
            .SaysOverride = D->hasAttr<OverrideAttr>(),
            .Tripwire = isTripwire(D),
            .NeedsNoDefinition = !D->isUserProvided() ||
-                                (R.isForeign(Pattern) && Pattern->isDefined())};
+                                (R.isForeign(Pattern) && Pattern->isDefined()),
+           .NoDiscard = D->hasAttr<WarnUnusedResultAttr>(),
+           .WrittenTypes = hashWrittenTypes(R, D),
+           .OverrideMacro = macroOf(R, D->getAttr<OverrideAttr>()),
+           .FinalMacro = macroOf(R, D->getAttr<FinalAttr>())};
   for (const CXXMethodDecl *Other : D->overridden_methods()) {
     M.Overrides.push_back(R.id(Other));
     M.OverriddenPatterns.push_back(R.patternId(Other));
@@ -129,17 +143,14 @@ static Method describe(Recorder &R, const CXXMethodDecl *D, bool Editable) {
 
 static void addMethods(Recorder &R, const CXXRecordDecl *Record, bool Editable,
                        Class &C) {
-  bool SeeksKey = !Record->isDependentContext() && !isInstantiated(Record);
+  const CXXMethodDecl *Key = keyFunctionOf(Record);
   for (const CXXMethodDecl *D : Record->methods()) {
     C.Exported |= hasExportAttribute(D);
     // Clang declares other implicit members only in units that use them.
     if (D->isImplicit() && !isa<CXXDestructorDecl>(D))
       continue;
-    if (D->isVirtual()) {
-      Method &M = C.Methods.emplace_back(describe(R, D, Editable));
-      M.Key = SeeksKey && !M.Pure && D->isUserProvided() && !D->isInlined();
-      SeeksKey &= !M.Key;
-    }
+    if (D->isVirtual())
+      C.Methods.emplace_back(describe(R, D, Editable)).Key = D == Key;
     if (C.Dependent && D->isInstance() && !isa<CXXConstructorDecl>(D) &&
         !isa<CXXDestructorDecl>(D) &&
         (C.HasDependentBase || D->getType()->isDependentType())) {
@@ -197,15 +208,15 @@ void recordClass(Recorder &R, const CXXRecordDecl *Record) {
                R.locate(Braces.getEnd()).Offset},
       .Polymorphic = Record->isPolymorphic(),
       .Abstract = Record->isAbstract(),
-      .Final = Record->isEffectivelyFinal(),
+      .Final = Record->hasAttr<FinalAttr>(),
       .LocalToFunction = Record->isLocalClass() != nullptr,
       .Internal = Record->isInAnonymousNamespace(),
       .Exported = !Foreign && isExported(R, Record),
-      .HiddenVisibility = !Record->isDependentContext() &&
-                          Record->getVisibility() == HiddenVisibility,
+
       .HeadFromMacro = Pattern->getLocation().isMacroID(),
       .Dependent = Record->isDependentContext(),
       .HasDependentBase = hasDependentBase(Pattern),
+      .FinalMacro = macroOf(R, Record->getAttr<FinalAttr>()),
   };
   if (const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl())
     R.factsOf(Record).Aliases.push_back(

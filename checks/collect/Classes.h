@@ -14,6 +14,9 @@ bool joinsHierarchy(Recorder &R, const clang::CXXRecordDecl *Record);
 /// Whether other binaries are meant to see the declaration.
 bool isExported(Recorder &R, const clang::NamedDecl *D);
 
+/// The method whose definition decides where the vtable is emitted, or null.
+const clang::CXXMethodDecl *keyFunctionOf(const clang::CXXRecordDecl *Record);
+
 /// Records the class and its virtual methods, and requests its bases.
 void recordClass(Recorder &R, const clang::CXXRecordDecl *Record);
 

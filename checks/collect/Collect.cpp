@@ -5,31 +5,19 @@
 #include "collect/Collect.h"
 #include "collect/Bodies.h"
 #include "collect/Classes.h"
+#include "collect/Linkage.h"
 #include "collect/Symbols.h"
 #include "collect/Uses.h"
 #include "clang/AST/DeclFriend.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace vtidy {
 namespace {
 
-class SkipWatcher : public PPCallbacks {
-public:
-  explicit SkipWatcher(std::shared_ptr<SkippedRanges> Skipped)
-      : Skipped(std::move(Skipped)) {}
-  void SourceRangeSkipped(SourceRange Branch, SourceLocation) override {
-    Skipped->push_back(Branch);
-  }
-
-private:
-  std::shared_ptr<SkippedRanges> Skipped;
-};
-
 class Collector {
 public:
-  Collector(Recorder &R, Detail Level) : R(R), Uses(R) {
+  Collector(Recorder &R, Detail Level) : R(R), Uses(R), Linkage(R) {
     if (Level == Detail::Linking)
       Symbols.emplace(R);
   }
@@ -48,16 +36,11 @@ private:
 
   Recorder &R;
   UseFinder Uses;
+  LinkageFinder Linkage;
   std::optional<SymbolFinder> Symbols;
 };
 
 } // namespace
-
-std::shared_ptr<SkippedRanges> watchSkippedRanges(Preprocessor &PP) {
-  auto Skipped = std::make_shared<SkippedRanges>();
-  PP.addPPCallbacks(std::make_unique<SkipWatcher>(Skipped));
-  return Skipped;
-}
 
 void Collector::recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments) {
   forEachTag(Arguments, [&](const TagDecl *Tag) {
@@ -80,9 +63,13 @@ void Collector::requestInstantiatedClasses() {
       continue;
     if (identifierOf(Record) == "is_final")
       recordIsFinalQuery(argumentsOf(Record));
-    if (isInstantiated(Record) &&
-        (joinsHierarchy(R, Record) ||
-         (Record->getNumBases() > 0 && !R.isForeign(Record))))
+    if (Record->isDependentContext())
+      continue;
+    // Generated code in a system folder can derive from a project class too.
+    if (isInstantiated(Record)
+            ? joinsHierarchy(R, Record) ||
+                  (Record->getNumBases() > 0 && !R.isForeign(Record))
+            : R.isForeign(Record) && joinsHierarchy(R, Record))
       R.request(Record);
   }
 }
@@ -125,6 +112,10 @@ void Collector::visitClass(const CXXRecordDecl *Record) {
     return;
   recordSharedNames(R, Record);
   recordImplicitConstructor(R, Record);
+  if (const CXXDestructorDecl *Destructor =
+          Record->isPolymorphic() ? Record->getDestructor() : nullptr;
+      Destructor && Destructor->isImplicit())
+    recordDefinition(R, Linkage, Destructor);
   if (!Record->isFromASTFile())
     visitMembers(Record);
 }
@@ -134,8 +125,9 @@ void Collector::visitFunction(const FunctionDecl *Function) {
       Function->isDeleted())
     return;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-      Method && !R.isForeign(Method))
-    recordDefinition(R, Method);
+      Method && !R.isForeign(Method) && !Method->isImplicit())
+    recordDefinition(R, Linkage, Method);
+  Linkage.add(Function);
   if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
     return;
   // Nothing collects an editor's preamble, and there may be no index yet.
@@ -144,6 +136,7 @@ void Collector::visitFunction(const FunctionDecl *Function) {
     if (const auto *Record = cast<CXXRecordDecl>(Function->getParent());
         Record->isFromASTFile())
       R.request(Record);
+  Uses.findInSignature(Function);
   // Whether a defaulted function has a body depends on the unit.
   if (!Function->isDefaulted())
     forEachStatement(Function, [&](const Stmt *S) { Uses.find(S, Function); });
@@ -180,6 +173,9 @@ void Collector::visit(const Decl *D) {
           {wordOf(Alias->getName()), R.patternId(Record)});
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     Value = Variable->getInit();
+    if (Variable->hasGlobalStorage() && Variable->getDefinition() == Variable &&
+        !Variable->isInvalidDecl())
+      Linkage.add(Variable);
     if (Symbols)
       Symbols->request(Variable);
   } else if (const auto *Field = dyn_cast<FieldDecl>(D)) {
@@ -195,6 +191,7 @@ void Collector::run() {
   while (const Decl *D = R.nextRequest())
     visit(D);
   Uses.finish();
+  Linkage.finish();
   if (Symbols)
     Symbols->finish();
 }

@@ -16,7 +16,7 @@ class Preprocessor;
 
 namespace vtidy {
 
-/// The inactive `#if` branches of a unit.
+/// The inactive `#if` branches of a unit, and the arguments that macros drop.
 using SkippedRanges = std::vector<clang::SourceRange>;
 
 /// Call before parsing. The result fills up as the preprocessor runs.

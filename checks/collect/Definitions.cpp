@@ -2,6 +2,7 @@
 
 #include "collect/Bodies.h"
 #include "collect/Calls.h"
+#include "collect/Linkage.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/CFG.h"
 
@@ -48,40 +49,6 @@ static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
         Reached.insert(Next);
   }
   return !Reached.contains(&Graph->getExit());
-}
-
-/// Whether another binary that names `D` needs a symbol that it cannot see.
-/// It gets its own copy of an inline function, and needs what that names.
-static bool needsHiddenSymbol(Recorder &R, const ValueDecl *D) {
-  static const char Tag = 0;
-  const auto *Function = dyn_cast<FunctionDecl>(D);
-  const auto *Variable = dyn_cast<VarDecl>(D);
-  if ((!Function && !(Variable && Variable->hasGlobalStorage())) ||
-      R.isForeign(D))
-    return false;
-  const FunctionDecl *Body = Function ? Function->getDefinition() : nullptr;
-  if (!Body || !(Body->isInlined() || isInstantiated(Body))) {
-    // -fvisibility=hidden leaves a mere declaration's visibility alone.
-    LinkageInfo Linkage = D->getLinkageAndVisibility();
-    return !(Variable && Variable->isUsableInConstantExpressions(R.AST)) &&
-           (Linkage.getVisibility() == HiddenVisibility ||
-            (!Linkage.isVisibilityExplicit() &&
-             R.AST.getLangOpts().getValueVisibilityMode() == HiddenVisibility));
-  }
-  return R.remember(&Tag, Body, [&] {
-    bool Needs = false;
-    forEachStatement(Body, [&](const Stmt *Top) {
-      Needs = Needs || anyEvaluated(Top, [&](const Stmt *S) {
-                const auto *E = dyn_cast<Expr>(S);
-                CallParts Call = E ? dissectCall(E) : CallParts();
-                if (Call.Callee)
-                  return !Call.isVirtual() && needsHiddenSymbol(R, Call.Callee);
-                const auto *Reference = dyn_cast<DeclRefExpr>(S);
-                return Reference && needsHiddenSymbol(R, Reference->getDecl());
-              });
-    });
-    return Needs;
-  });
 }
 
 /// Strips casts, copies and `std::move`, also in a template as written.
@@ -157,19 +124,23 @@ static bool forwards(const CXXMethodDecl *Method) {
   return Passed == Method->getNumParams();
 }
 
-void recordDefinition(Recorder &R, const CXXMethodDecl *Method) {
+void recordDefinition(Recorder &R, LinkageFinder &Linkage,
+                      const CXXMethodDecl *Method) {
   const Stmt *Body = Method->getBody();
   if (Body && !isInstantiated(Method) && forwards(Method))
     R.factsOf(Method).Uses.push_back({Use::Kind::Forwards, R.id(Method)});
-  if (!Method->isVirtual() || Method->isImplicit())
+  if (!Method->isVirtual())
     return;
-  R.factsOf(Method).Definitions.push_back(
-      {.Method = R.id(Method),
-       .Loc = R.locate(Method->getLocation()),
-       .Empty = Body && Body->children().empty(),
-       .OutOfLine = patternOf(Method)->isOutOfLine(),
-       .Hidden = !Method->isDependentContext() && needsHiddenSymbol(R, Method),
-       .AlwaysRecurses = Body && alwaysRecurses(R, Method)});
+  // A defaulted method has a body only in the units that use it.
+  if (Method->isDefaulted())
+    Body = nullptr;
+  Definition Result{.Method = R.id(Method),
+                    .Loc = R.locate(Method->getLocation()),
+                    .Empty = Body && Body->children().empty(),
+                    .OutOfLine = patternOf(Method)->isOutOfLine(),
+                    .AlwaysRecurses = Body && alwaysRecurses(R, Method)};
+  Linkage.describeCall(Method, Result);
+  R.factsOf(Method).Definitions.push_back(std::move(Result));
 }
 
 } // namespace vtidy

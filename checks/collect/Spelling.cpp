@@ -100,6 +100,36 @@ bool hasExportMacro(Recorder &R, const CXXRecordDecl *Record) {
   return false;
 }
 
+std::string macroOf(Recorder &R, const Attr *Keyword) {
+  if (!Keyword || !Keyword->getLocation().isMacroID())
+    return "";
+  CharSourceRange Use = R.SM.getExpansionRange(Keyword->getLocation());
+  return Use.getBegin() == Use.getEnd() &&
+                 Lexer::isAtStartOfMacroExpansion(Keyword->getLocation(), R.SM,
+                                                  R.AST.getLangOpts()) &&
+                 Lexer::isAtEndOfMacroExpansion(Keyword->getLocation(), R.SM,
+                                                R.AST.getLangOpts())
+             ? Cursor(R, Use.getBegin()).word().str()
+             : "";
+}
+
+Id hashWrittenTypes(Recorder &R, const CXXMethodDecl *Method) {
+  Id Sum = Id::None;
+  for (const ParmVarDecl *Parameter : Method->parameters()) {
+    QualType Type = Parameter->getType();
+    const clang::Type *Named = Type.getNonReferenceType().getTypePtr();
+    while (!Named->getAs<TypedefType>() && Named->isPointerType())
+      Named = Named->getPointeeType().getTypePtr();
+    SourceLocation Start = Parameter->getTypeSpecStartLoc();
+    if (const auto *Alias = Named->getAs<TypedefType>())
+      Sum = combine(Sum, idOf(Alias->getDecl()->getName()));
+    if (Start.isMacroID() && !Method->getLocation().isMacroID())
+      Sum = combine(Sum, idOf(Cursor(R, R.SM.getExpansionLoc(Start)).word()));
+    Sum = combine(Sum, Id::None);
+  }
+  return Sum;
+}
+
 /// Removes a word with the blanks after it, or before it if no word follows.
 static Edit removeWord(Recorder &R, SourceLocation Loc, size_t Length) {
   auto [FID, Offset] = R.SM.getDecomposedLoc(Loc);
@@ -160,9 +190,9 @@ std::optional<Edit> addFinal(Recorder &R, const CXXMethodDecl *Method) {
       Method->getLocation().isMacroID() || !Method->getTypeSourceInfo())
     return std::nullopt;
   if (const auto *Override = Method->getAttr<OverrideAttr>()) {
-    SourceLocation Loc = Override->getLocation();
-    if (Loc.isMacroID())
+    if (Override->getLocation().isMacroID() && macroOf(R, Override).empty())
       return std::nullopt;
+    SourceLocation Loc = R.SM.getExpansionLoc(Override->getLocation());
     return R.edit(Loc, Cursor(R, Loc)->getEndLoc(), "final");
   }
 
@@ -173,6 +203,9 @@ std::optional<Edit> addFinal(Recorder &R, const CXXMethodDecl *Method) {
               Method->getTypeSourceInfo()->getTypeLoc().getEndLoc())
           .getEnd();
   Cursor Token(R, std::max(End, Method->getLocation()));
+  // GCC takes no `final` after `int (&f())[3]`.
+  if (Token->is(tok::r_square))
+    return std::nullopt;
   Token.advance();
   // A trailing return type's own qualifiers are not part of its range.
   while (Token->is(tok::l_square) || Token.word() == "const" ||

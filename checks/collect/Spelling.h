@@ -12,9 +12,17 @@ namespace vtidy {
 /// `class FOO_API Foo`, even if the macro is empty in this build.
 bool hasExportMacro(Recorder &R, const clang::CXXRecordDecl *Record);
 
+/// The name of the macro that spells a keyword such as `final`; "" for the
+/// keyword itself, for a macro with arguments, and for null.
+std::string macroOf(Recorder &R, const clang::Attr *Keyword);
+
+/// See Method::WrittenTypes.
+Id hashWrittenTypes(Recorder &R, const clang::CXXMethodDecl *Method);
+
 /// Removes `virtual` and `final`; empty if either cannot be removed.
 std::vector<Edit> dropVirtual(Recorder &R, const clang::CXXMethodDecl *Method);
 
+/// Replaces `override`, or its macro, where the method has one.
 std::optional<Edit> addFinal(Recorder &R, const clang::CXXMethodDecl *Method);
 std::optional<Edit> addFinal(Recorder &R, const clang::CXXRecordDecl *Record);
 

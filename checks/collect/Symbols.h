@@ -20,14 +20,8 @@ public:
 
 private:
   Symbol describe(const clang::NamedDecl *D);
-  void addFunction(const clang::FunctionDecl *Function, Symbol &S);
-  void addVariable(const clang::VarDecl *Variable, Symbol &S);
+  void addDefinition(const clang::ValueDecl *D, Symbol &S);
   void addVtable(const clang::CXXRecordDecl *Record, Symbol &S);
-  void addStatement(const clang::Stmt *Node, Symbol &S);
-  void addCall(const clang::CXXMethodDecl *Method, const clang::Expr *Object,
-               Symbol &S);
-  void addDestruction(clang::QualType Type, Symbol &S);
-  void addReference(const clang::NamedDecl *D, Symbol &S);
 
   Recorder &R;
   clang::ASTNameGenerator Mangler;

@@ -1,23 +1,153 @@
 #include "collect/Uses.h"
 #include "collect/Bodies.h"
 #include "collect/VtablePointers.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
 namespace vtidy {
 
+/// Whether the expression is a whole object, so that its type is its class.
+static bool isCompleteObject(const Expr *Object) {
+  Object = unwrap(Object->IgnoreParenImpCasts());
+  const ValueDecl *Named = nullptr;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Object))
+    Named = Reference->getDecl();
+  else if (const auto *Access = dyn_cast<MemberExpr>(Object))
+    Named = Access->getMemberDecl();
+  return (Named ? Named->getType()->isRecordType() : Object->isPRValue()) &&
+         !Object->getType()->isPointerType();
+}
+
 const CXXMethodDecl *devirtualize(const CXXMethodDecl *Method,
                                   const Expr *Object) {
   if (Object->isTypeDependent())
+    return nullptr;
+  // Clang takes a final destructor for a final class, and GCC does not.
+  if (const CXXRecordDecl *Record = Object->getBestDynamicClassType();
+      Record && Record->hasDefinition() && Record->isEffectivelyFinal() &&
+      !Record->hasAttr<FinalAttr>() && !Method->hasAttr<FinalAttr>() &&
+      !isCompleteObject(Object))
     return nullptr;
   return Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
 }
 
 void UseFinder::add(const Decl *Owner, Use::Kind Kind, const Decl *Target,
                     const Decl *Other, SourceLocation Loc) {
-  R.factsOf(Owner).Uses.push_back(
-      {Kind, R.id(Target), Other ? R.id(Other) : Id::None, R.locate(Loc)});
+  R.factsOf(Owner).Uses.push_back({Kind, R.id(Target),
+                                   Other ? R.id(Other) : Id::None,
+                                   R.locate(Loc), Loc.isMacroID()});
+}
+
+/// The type that a pointer or reference leads to; else the type itself.
+static QualType targetOf(QualType Type) {
+  for (Type = Type.getNonReferenceType(); Type->isPointerType();)
+    Type = Type->getPointeeType();
+  return Type;
+}
+
+void UseFinder::addClass(const Decl *Owner, Use::Kind Kind, QualType Type,
+                         SourceLocation Loc) {
+  if (const CXXRecordDecl *Record = definitionOf(targetOf(Type));
+      Record && Record->isPolymorphic() && !R.isForeign(Record))
+    add(Owner, Kind, Record, nullptr, Loc);
+}
+
+static bool isProjectCFunction(Recorder &R, const Decl *D) {
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  return Function && Function->isExternC() && !Function->isMain() &&
+         !Function->getBuiltinID() &&
+         !R.isForeign(Function->getCanonicalDecl());
+}
+
+void UseFinder::findInSignature(const FunctionDecl *Function) {
+  if (!isProjectCFunction(R, Function))
+    return;
+  addClass(Function, Use::Kind::HandedToC, Function->getReturnType(),
+           Function->getLocation());
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    addClass(Function, Use::Kind::HandedToC, Parameter->getType(),
+             Function->getLocation());
+}
+
+/// Looks through the steps of `(IDevice *)(void *)Wrapper`.
+static QualType typeBeforeCasts(const Expr *E) {
+  while (const auto *Cast = dyn_cast<CastExpr>(E->IgnoreParens())) {
+    if (!llvm::is_contained({CK_BitCast, CK_LValueBitCast, CK_NoOp,
+                             CK_PointerToIntegral, CK_IntegralToPointer},
+                            Cast->getCastKind()))
+      break;
+    E = Cast->getSubExpr();
+  }
+  return E->getType();
+}
+
+void UseFinder::findInCast(const CastExpr *Cast, const Decl *Owner) {
+  if (!llvm::is_contained({CK_BitCast, CK_LValueBitCast, CK_IntegralToPointer},
+                          Cast->getCastKind()) ||
+      R.isForeign(Owner))
+    return;
+  QualType From = targetOf(typeBeforeCasts(Cast)),
+           To = targetOf(Cast->getType());
+  if (R.AST.hasSameUnqualifiedType(From, To))
+    return;
+  // Untyped storage says nothing of a vtable, but `void **` reads its pointer.
+  auto IsUntyped = [](QualType Whole) {
+    QualType Type = Whole->isPointerType() ? Whole->getPointeeType() : Whole;
+    return Type->isVoidType() || Type->isCharType() || Type->isStdByteType() ||
+           Whole->isIntegerType();
+  };
+  QualType Source = typeBeforeCasts(Cast);
+  bool Stored = IsUntyped(Source) || IsUntyped(Cast->getType());
+  for (QualType Type : {Source, Cast->getType()}) {
+    bool Indirect =
+        Type->isPointerType() && Type->getPointeeType()->isPointerType();
+    if (!Stored && !Indirect)
+      addClass(Owner, Use::Kind::Reinterpreted, Type, Cast->getExprLoc());
+  }
+  if (isProjectCFunction(R, Owner))
+    addClass(Owner, Use::Kind::HandedToC, From, Cast->getExprLoc());
+}
+
+/// `S` stands where its value is not used.
+void UseFinder::findDiscarded(const Stmt *S, const Decl *Owner) {
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E || E->isInstantiationDependent())
+    return;
+  // GCC lets a cast to void silence only the standard attribute.
+  bool Silenced = E->getType()->isVoidType();
+  E = unwrap(unwrap(E)->IgnoreParenCasts());
+  if (isa<AbstractConditionalOperator>(E) ||
+      (isa<BinaryOperator>(E) && cast<BinaryOperator>(E)->isCommaOp()))
+    for (const Stmt *Operand :
+         llvm::drop_begin(E->children(), isa<BinaryOperator>(E) ? 0 : 1))
+      findDiscarded(Operand, Owner);
+  CallParts Call = dissectCall(E);
+  if (!Call.isVirtual())
+    return;
+  const auto *Attribute = Call.Callee->getAttr<WarnUnusedResultAttr>();
+  const CXXRecordDecl *Result = definitionOf(Call.Callee->getReturnType());
+  if (!Attribute && Result)
+    Attribute = Result->getAttr<WarnUnusedResultAttr>();
+  if (Attribute &&
+      (!Silenced || StringRef(Attribute->getSpelling()) != "nodiscard"))
+    add(Owner, Use::Kind::DiscardsResult, Call.Callee, nullptr,
+        E->getExprLoc());
+}
+
+static bool discards(const Stmt *Parent, const Stmt *Child) {
+  if (const auto *If = dyn_cast<IfStmt>(Parent))
+    return Child != If->getCond();
+  if (const auto *For = dyn_cast<ForStmt>(Parent))
+    return Child != For->getCond();
+  if (const auto *While = dyn_cast<WhileStmt>(Parent))
+    return Child == While->getBody();
+  if (const auto *Do = dyn_cast<DoStmt>(Parent))
+    return Child == Do->getBody();
+  return isa<CompoundStmt, SwitchCase, LabelStmt, AttributedStmt,
+             CXXForRangeStmt>(Parent);
 }
 
 void UseFinder::findVirtualCall(const CXXMethodDecl *Method, const Expr *Object,
@@ -26,10 +156,12 @@ void UseFinder::findVirtualCall(const CXXMethodDecl *Method, const Expr *Object,
   if (isStandard(Static) || (R.isForeign(Static) && R.isForeign(Method)))
     return;
   if (Qualified || devirtualize(Method, Object))
-    return add(Owner, Use::Kind::DirectCall, Method, nullptr, {});
+    return add(Owner, Use::Kind::DirectCall, Method, nullptr, Loc);
   add(Owner, Use::Kind::VirtualCall, Method, Static, Loc);
-  if (isInstantiated(Method) && !Method->isDefined() &&
-      !patternOf(Method)->isDefined() && !Method->isPureVirtual())
+  if (isInstantiated(Method) && !Method->isPureVirtual() &&
+      (Method->getTemplateSpecializationKind() ==
+           TSK_ExplicitInstantiationDeclaration ||
+       (!Method->isDefined() && !patternOf(Method)->isDefined())))
     add(Owner, Use::Kind::CallWithoutBody, Method, nullptr, Loc);
 }
 
@@ -46,18 +178,6 @@ static bool mayExpose(Recorder &R, const FunctionDecl *Function) {
   return May;
 }
 
-/// Whether the expression is a whole object, so that its type is its class.
-static bool isCompleteObject(const Expr *Object) {
-  Object = unwrap(Object->IgnoreParenImpCasts());
-  const ValueDecl *Named = nullptr;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(Object))
-    Named = Reference->getDecl();
-  else if (const auto *Access = dyn_cast<MemberExpr>(Object))
-    Named = Access->getMemberDecl();
-  return (Named ? Named->getType()->isRecordType() : Object->isPRValue()) &&
-         !Object->getType()->isPointerType();
-}
-
 void UseFinder::findInCall(const CallParts &Call, const Expr *E,
                            const Decl *Owner) {
   const FunctionDecl *Definition = Call.Callee->getDefinition();
@@ -66,6 +186,10 @@ void UseFinder::findInCall(const CallParts &Call, const Expr *E,
     R.request(Definition);
     Callers[Definition].push_back({Owner, E->getExprLoc()});
   }
+  if (isProjectCFunction(R, Call.Callee))
+    for (const Expr *Argument : Call.Arguments)
+      addClass(Owner, Use::Kind::HandedToC, typeBeforeCasts(Argument),
+               E->getExprLoc());
   if (!Call.Object || R.isForeign(Owner))
     return;
   const auto *Method = cast<CXXMethodDecl>(Call.Callee);
@@ -112,6 +236,14 @@ void UseFinder::findIn(const Expr *E, const Decl *Owner) {
     if (const CXXRecordDecl *Record =
             definitionOf(Type->isPointerType() ? Type->getPointeeType() : Type))
       add(Owner, Use::Kind::DynamicCastTo, Record, nullptr, E->getExprLoc());
+  } else if (const auto *Other = dyn_cast<CastExpr>(E)) {
+    findInCast(Other, Owner);
+  } else if (const auto *Typeid = dyn_cast<CXXTypeidExpr>(E)) {
+    addClass(Owner, Use::Kind::TypeNamed,
+             Typeid->isTypeOperand()
+                 ? Typeid->getTypeOperandSourceInfo()->getType()
+                 : Typeid->getExprOperand()->getType(),
+             E->getExprLoc());
   } else if (const auto *Trait = dyn_cast<TypeTraitExpr>(E);
              Trait && Trait->getTrait() == UTT_IsFinal) {
     if (const CXXRecordDecl *Record = definitionOf(Trait->getArg(0)->getType()))
@@ -127,7 +259,11 @@ void UseFinder::find(const Stmt *S, const Decl *Owner) {
       if (isa<CXXRecordDecl, TypedefNameDecl, StaticAssertDecl>(D) &&
           !R.isForeign(D))
         R.request(D);
-  forEachEvaluatedChild(S, [&](const Stmt *Child) { find(Child, Owner); });
+  forEachEvaluatedChild(S, [&](const Stmt *Child) {
+    if (discards(S, Child))
+      findDiscarded(Child, Owner);
+    find(Child, Owner);
+  });
 }
 
 void UseFinder::markExposing(const FunctionDecl *Function) {

@@ -19,6 +19,9 @@ public:
   /// Records the uses in `S`, and requests the lambdas and local classes.
   void find(const clang::Stmt *S, const clang::Decl *Owner);
 
+  /// Records the classes that a function with C linkage takes or returns.
+  void findInSignature(const clang::FunctionDecl *Function);
+
   /// Notes that an instantiation hands a typed object on as bytes.
   void markExposing(const clang::FunctionDecl *Function);
   /// Records the calls that lead to those instantiations.
@@ -31,6 +34,10 @@ private:
   };
 
   void findIn(const clang::Expr *E, const clang::Decl *Owner);
+  void findInCast(const clang::CastExpr *Cast, const clang::Decl *Owner);
+  void findDiscarded(const clang::Stmt *S, const clang::Decl *Owner);
+  void addClass(const clang::Decl *Owner, Use::Kind Kind, clang::QualType Type,
+                clang::SourceLocation Loc);
   void findInCall(const CallParts &Call, const clang::Expr *E,
                   const clang::Decl *Owner);
   void findVirtualCall(const clang::CXXMethodDecl *Method,

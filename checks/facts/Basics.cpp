@@ -33,4 +33,15 @@ std::vector<Range> intersect(llvm::ArrayRef<Range> A, llvm::ArrayRef<Range> B) {
   return Both;
 }
 
+std::vector<Range> normalize(std::vector<Range> Ranges) {
+  std::ranges::sort(Ranges);
+  std::vector<Range> Merged;
+  for (Range Each : Ranges)
+    if (Merged.empty() || Merged.back().End < Each.Begin)
+      Merged.push_back(Each);
+    else
+      Merged.back().End = std::max(Merged.back().End, Each.End);
+  return Merged;
+}
+
 } // namespace vtidy

@@ -66,6 +66,9 @@ struct Range {
 /// The bytes in both lists, which must be sorted and free of overlap.
 std::vector<Range> intersect(llvm::ArrayRef<Range> A, llvm::ArrayRef<Range> B);
 
+/// The same bytes, sorted and free of overlap.
+std::vector<Range> normalize(std::vector<Range> Ranges);
+
 struct Edit {
   Id File = Id::None;
   Range Bytes;

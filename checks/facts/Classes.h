@@ -46,6 +46,13 @@ struct Method {
   bool Key = false;
   /// Defaulted, deleted, or defined inline by a library.
   bool NeedsNoDefinition = false;
+  bool NoDiscard = false;
+  /// A hash of the aliases and macros that name the parameters' types. Those
+  /// may stand for other types in another configuration.
+  Id WrittenTypes = Id::None;
+  /// The macros through which it says these keywords, if any.
+  std::string OverrideMacro;
+  std::string FinalMacro;
   /// Empty where the keyword cannot be edited.
   std::vector<Edit> DropVirtual;
   std::vector<Edit> AddFinal;
@@ -53,7 +60,8 @@ struct Method {
   bool operator==(const Method &) const = default;
   VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Overrides, OverriddenPatterns,
                Pure, Final, Destructor, SaysVirtual, SaysOverride, Tripwire,
-               Key, NeedsNoDefinition, DropVirtual, AddFinal)
+               Key, NeedsNoDefinition, NoDiscard, WrittenTypes, OverrideMacro,
+               FinalMacro, DropVirtual, AddFinal)
 };
 
 /// A method of a template that may turn out to override.
@@ -87,7 +95,7 @@ struct Class {
   bool LocalToFunction = false;
   bool Internal = false;
   bool Exported = false;
-  bool HiddenVisibility = false;
+
   bool HeadFromMacro = false;
   /// A template, or a class inside one, as written.
   bool Dependent = false;
@@ -96,14 +104,16 @@ struct Class {
   bool HasUnknownBase = false;
   /// Holds a smart pointer to a type that is incomplete at the class.
   bool HoldsIncomplete = false;
+  /// The macro through which it says `final`, if any.
+  std::string FinalMacro;
   std::optional<Edit> AddFinal;
 
   bool operator==(const Class &) const = default;
   VTIDY_FIELDS(Self, Pattern, Primary, Name, Identifier, Loc, Body, Bases,
                Methods, Candidates, Polymorphic, InheritsVirtuals, Abstract,
-               Final, LocalToFunction, Internal, Exported, HiddenVisibility,
-               HeadFromMacro, Dependent, HasDependentBase, HasUnknownBase,
-               HoldsIncomplete, AddFinal)
+               Final, LocalToFunction, Internal, Exported, HeadFromMacro,
+               Dependent, HasDependentBase, HasUnknownBase, HoldsIncomplete,
+               FinalMacro, AddFinal)
 };
 
 /// One of the declarations in a SharedName.

@@ -11,8 +11,10 @@
 #ifndef VTIDY_FACTS_FACTS_H
 #define VTIDY_FACTS_FACTS_H
 
+#include "facts/Build.h"
 #include "facts/Classes.h"
 #include "facts/Functions.h"
+#include "facts/Words.h"
 
 namespace vtidy {
 
@@ -25,7 +27,8 @@ struct File {
   bool Entered = false;
   bool Generated = false;
   Id Content = Id::None;
-  /// What the preprocessor skipped each time.
+  /// What the preprocessor skipped each time: inactive branches, and the
+  /// arguments that a macro drops.
   std::vector<Range> Skipped;
 
   VTIDY_FIELDS(Path, System, Entered, Generated, Content, Skipped)
@@ -39,33 +42,27 @@ struct Alias {
   VTIDY_FIELDS(Name, Pattern)
 };
 
-/// What a run of tokens mentions. All lists are sorted.
-struct Snippet {
-  /// The macro, alias or class that it defines, if any.
-  Word Defines = Word::None;
-  Range Bytes;
-  /// Named in a base clause, or where a macro or template could put it in one.
-  std::vector<Word> Derives;
-  std::vector<Word> Names;
-  /// A macro that may derive from one of its parameters.
-  bool DerivesFromParameter = false;
+/// A symbol that a file defines for other units.
+struct Export {
+  Id Symbol = Id::None;
+  /// Other binaries cannot see it.
+  bool Hidden = false;
 
-  VTIDY_FIELDS(Defines, Bytes, Derives, Names, DerivesFromParameter)
+  auto operator<=>(const Export &) const = default;
+  VTIDY_FIELDS(Symbol, Hidden)
 };
 
-/// What lexing finds in a file, for the parts that no unit compiled.
-struct Outline {
-  std::string Path;
-  /// Each stretch of uncompiled code.
-  std::vector<Snippet> Stretches;
-  /// All macros, since uncompiled code may expand them.
-  std::vector<Snippet> Macros;
-  /// Uncompiled aliases and subclasses: `Defines` stands for `Derives`.
-  std::vector<Snippet> Synonyms;
-  /// The file names of the source files that it includes.
-  std::vector<Word> IncludedSources;
+/// What a file puts into an object file, as far as the project's own functions
+/// and variables go. Both lists are sorted.
+struct ObjectCode {
+  std::vector<Export> Exports;
+  /// What its code names, through inline functions and vtables too.
+  std::vector<Id> Imports;
+  bool HasMain = false;
+  /// It runs code before `main`, so linking it changes the program.
+  bool HasInitializer = false;
 
-  VTIDY_FIELDS(Path, Stretches, Macros, Synonyms, IncludedSources)
+  VTIDY_FIELDS(Exports, Imports, HasMain, HasInitializer)
 };
 
 struct Facts {
@@ -79,24 +76,15 @@ struct Facts {
   std::vector<Definition> Definitions;
   std::vector<Use> Uses;
   std::vector<Allocation> Allocations;
-  std::vector<Outline> Outlines;
+  std::vector<ObjectCode> Objects;
+  std::vector<FileWords> Words;
   /// Only at Detail::Linking.
   std::vector<Symbol> Symbols;
   std::vector<Layout> Layouts;
 
   bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
   VTIDY_FIELDS(InFile, Files, Classes, Aliases, SharedNames, Functions,
-               Definitions, Uses, Allocations, Outlines, Symbols, Layouts)
-};
-
-/// What the build system says about the project. Paths are stored ones.
-struct Build {
-  std::vector<std::string> Folders;
-  /// The headers, and folders of headers, that it installs.
-  std::vector<std::string> Installed;
-
-  bool operator==(const Build &) const = default;
-  VTIDY_FIELDS(Folders, Installed)
+               Definitions, Uses, Allocations, Objects, Words, Symbols, Layouts)
 };
 
 /// How much to collect. Each level includes the one before.

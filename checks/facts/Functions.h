@@ -173,12 +173,17 @@ struct Definition {
   Location Loc;
   bool Empty = false;
   bool OutOfLine = false;
-  /// A direct call from another binary would need a hidden symbol.
-  bool Hidden = false;
+  /// Each caller makes its own copy, so it must see the body.
+  bool Inline = false;
+  /// Such a copy comes with its own static variables.
+  bool HasState = false;
   /// Every path through it calls the same method.
   bool AlwaysRecurses = false;
+  /// The symbols that a direct call needs; sorted.
+  std::vector<Id> Needs;
 
-  VTIDY_FIELDS(Method, Loc, Empty, OutOfLine, Hidden, AlwaysRecurses)
+  VTIDY_FIELDS(Method, Loc, Empty, OutOfLine, Inline, HasState, AlwaysRecurses,
+               Needs)
 };
 
 /// Something that code does with a method or class.
@@ -196,8 +201,16 @@ struct Use {
     AddressTaken,
     /// The method's only statement passes its parameters to a base's namesake.
     Forwards,
+    /// A virtual call of a `[[nodiscard]]` method whose result is not used.
+    DiscardsResult,
     AskedIsFinal,
     DynamicCastTo,
+    /// The class is the operand of `typeid`.
+    TypeNamed,
+    /// A pointer to the class is cast to or from an unrelated type.
+    Reinterpreted,
+    /// A pointer to the class enters or leaves an `extern "C"` function.
+    HandedToC,
     PlacementNew,
     /// `Other` calls the instantiation, which leads to an Exposure.
     Instantiates,
@@ -208,8 +221,11 @@ struct Use {
   Id Target = Id::None;
   Id Other = Id::None;
   Location Loc;
+  /// It is written in a macro or its argument, which may drop it in another
+  /// configuration.
+  bool InMacro = false;
 
-  VTIDY_FIELDS(What, Target, Other, Loc)
+  VTIDY_FIELDS(What, Target, Other, Loc, InMacro)
 };
 
 /// Raw storage cast to a class with a vtable pointer, in a function that does

@@ -23,7 +23,7 @@ struct EncodedFacts {
   VTIDY_FIELDS(InFile, ForLinking, Bytes)
 };
 
-/// A compile command's result, or the outline of one file.
+/// A compile command's result, or the word index of one file.
 struct Unit {
   /// A hash of all that decides the result, apart from the inputs.
   Id Key = Id::None;
@@ -76,7 +76,7 @@ struct Store {
   std::vector<Input> Inputs;
   std::vector<EncodedFacts> FactSets;
   std::vector<Unit> Units;
-  /// The outlines, and last a unit whose inputs are the project's folders.
+  /// The word index of each file, and the listing of each folder.
   std::vector<Unit> Lexed;
 
   VTIDY_FIELDS(Inputs, FactSets, Units, Lexed)

@@ -1,5 +1,6 @@
 #include "facts/Inputs.h"
 #include "facts/Paths.h"
+#include "facts/TextKinds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -25,7 +26,24 @@ Id stampOf(StringRef Path) {
                  combine(Id(Status.st_mtime), Id(Status.st_ctime)));
 }
 
-std::vector<std::string> listFolder(StringRef Folder) {
+bool isInert(StringRef Path) {
+  if (hasCodeExtension(Path))
+    return false;
+  // Reading a pipe would never end, and no C++ under another name is this long.
+  constexpr uint64_t MostBytes = 16 << 20;
+  fs::file_status Status;
+  if (fs::status(Path, Status) || !fs::is_regular_file(Status) ||
+      Status.getSize() > MostBytes)
+    return true;
+  auto File = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false,
+                                          /*IsVolatile=*/true);
+  std::string Storage;
+  return File && classifyText(Path, decodeText((*File)->getBuffer(),
+                                               Storage)) == TextKind::Inert;
+}
+
+std::vector<std::string> listFolder(StringRef Folder, Input::Kind What) {
   std::vector<std::string> Names;
   std::error_code Fault;
   for (fs::directory_iterator It(Folder, Fault, /*follow_symlinks=*/false), End;
@@ -35,7 +53,8 @@ std::vector<std::string> listFolder(StringRef Folder) {
       continue;
     if (It->type() == fs::file_type::directory_file)
       Names.push_back((Name + "/").str());
-    else if (isSourceFile(Name) || isHeaderFile(Name))
+    else if (What == Input::Kind::TextListing ? !isInert(It->path())
+                                              : hasCodeExtension(Name))
       Names.push_back(Name.str());
   }
   llvm::sort(Names);
@@ -56,8 +75,11 @@ bool confirm(Input &Observed, StringRef Root) {
   if (Stamp != Id::None && Stamp == Observed.Stamp)
     return true;
   Id Digest = Id::None;
-  if (Observed.What == Input::Kind::Listing)
-    Digest = digestOf(listFolder(Path));
+  if (Observed.What == Input::Kind::Listing ||
+      Observed.What == Input::Kind::TextListing)
+    Digest = digestOf(listFolder(Path, Observed.What));
+  else if (Observed.What == Input::Kind::Inert)
+    Digest = Id(!isInert(Path));
   else if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
     Digest = idOf((*Buffer)->getBuffer());
   if (Digest != Observed.Digest)

@@ -14,8 +14,12 @@ struct Input {
     Absence,
     Presence,
     Contents,
-    /// The C++ files and the folders in a folder.
+    /// The folders in a folder, and the files that are C++ by their name.
     Listing,
+    /// The same, with the files whose text holds C++ or a base clause.
+    TextListing,
+    /// The file holds neither, whatever else it says.
+    Inert,
     Last
   };
 
@@ -35,10 +39,14 @@ struct Input {
 /// changed so recently that a further change could leave the times alone.
 Id stampOf(llvm::StringRef Path);
 
-/// The sorted names of the C++ files in a folder, and of the folders, with a
+/// The sorted names that a kind of listing holds, those of folders with a
 /// closing slash. Hidden entries and links to folders are left out.
-std::vector<std::string> listFolder(llvm::StringRef Folder);
+std::vector<std::string> listFolder(llvm::StringRef Folder,
+                                    Input::Kind What = Input::Kind::Listing);
 Id digestOf(llvm::ArrayRef<std::string> Listing);
+
+/// Whether the file can be read, and nothing in it can derive from a class.
+bool isInert(llvm::StringRef Path);
 
 /// Whether the observation still holds. Renews its stamp if so.
 bool confirm(Input &Observed, llvm::StringRef Root);

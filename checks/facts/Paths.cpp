@@ -14,6 +14,13 @@ bool isWithin(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.front() == '/');
 }
 
+bool isWithinAny(StringRef Path, llvm::ArrayRef<std::string> Sorted) {
+  for (; !Path.empty(); Path = path::parent_path(Path))
+    if (llvm::binary_search(Sorted, Path))
+      return true;
+  return false;
+}
+
 std::string storedPath(StringRef Path, StringRef Root) {
   return (isWithin(Path, Root) ? Path.substr(Root.size()).ltrim('/') : Path)
       .str();

@@ -3,6 +3,7 @@
 #ifndef VTIDY_FACTS_PATHS_H
 #define VTIDY_FACTS_PATHS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 
@@ -10,6 +11,9 @@ namespace vtidy {
 
 /// Whether `Path` is `Folder` or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The same for any of several paths, which are sorted.
+bool isWithinAny(llvm::StringRef Path, llvm::ArrayRef<std::string> Sorted);
 
 /// The stored form of an absolute path: relative if it lies below `Root`.
 std::string storedPath(llvm::StringRef Path, llvm::StringRef Root);

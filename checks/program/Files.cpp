@@ -23,26 +23,27 @@ llvm::Expected<PathGlobs> PathGlobs::create(llvm::ArrayRef<std::string> Globs) {
   return Result;
 }
 
-bool PathGlobs::match(StringRef Path) const {
-  if (Globs.empty())
-    return false;
+bool PathGlobs::Glob::match(StringRef Path) const {
   // The leading slash lets `**/gen/*` match at the top level too.
   std::string Rooted = ("/" + Path).str();
   for (StringRef Prefix = Rooted; Prefix.size() > 1;
        Prefix = path::parent_path(Prefix))
-    for (const Glob &Each : Globs)
-      if (Each.Pattern.match(Prefix) ||
-          Each.Pattern.match(Prefix.drop_front()) ||
-          (Each.AnyDepth && Each.Pattern.match(path::filename(Prefix))))
-        return true;
+    if (Pattern.match(Prefix) || Pattern.match(Prefix.drop_front()) ||
+        (AnyDepth && Pattern.match(path::filename(Prefix))))
+      return true;
   return false;
 }
 
-static bool isWithinAny(StringRef Path, llvm::ArrayRef<std::string> Sorted) {
-  for (; !Path.empty(); Path = path::parent_path(Path))
-    if (llvm::binary_search(Sorted, Path))
-      return true;
-  return false;
+bool PathGlobs::match(StringRef Path) const {
+  return llvm::any_of(Globs,
+                      [&](const Glob &Each) { return Each.match(Path); });
+}
+
+StringRef PathGlobs::findUnmatched(llvm::ArrayRef<StringRef> Paths) const {
+  for (const Glob &Each : Globs)
+    if (llvm::none_of(Paths, [&](StringRef Path) { return Each.match(Path); }))
+      return *Each.Text;
+  return "";
 }
 
 Files::Files(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits)
@@ -65,7 +66,18 @@ Files::Files(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits)
     Sum.Project = !Sum.System && !Sum.Generated &&
                   !path::is_absolute(Sum.Path) &&
                   !isWithinAny(Sum.Path, Limits.Layout.Folders) &&
+                  !isWithinAny(Sum.Path, Limits.Layout.Foreign) &&
+                  !(Limits.ExcludesBundled &&
+                    isWithinAny(Sum.Path, Limits.Layout.Bundled)) &&
                   !Limits.Exclude.match(Sum.Path);
+
+  if (!Limits.PublicHeaders || !Limits.WholeProgram || Limits.ClosedWorld)
+    return;
+  std::vector<StringRef> Paths = read();
+  for (const Facts *Set : FactSets)
+    for (const FileWords &Each : Set->Words)
+      Paths.push_back(Each.Path);
+  Unmatched = Limits.PublicHeaders->findUnmatched(Paths);
 }
 
 const Files::Info &Files::info(Id File) const {
@@ -78,6 +90,10 @@ StringRef Files::path(Id File) const { return info(File).Path; }
 
 bool Files::isSource(Id File) const { return isSourceFile(path(File)); }
 
+bool Files::isInstalled(Id File) const {
+  return !isSource(File) && isWithinAny(path(File), Limits.Layout.Installed);
+}
+
 bool Files::isPublic(Id File) const {
   const Info &Sum = info(File);
   if (Sum.Public)
@@ -87,10 +103,9 @@ bool Files::isPublic(Id File) const {
   else if (Limits.PublicHeaders)
     Sum.Public = !isSource(File) && Limits.PublicHeaders->match(Sum.Path);
   else
-    Sum.Public =
-        !isSource(File) &&
-        (isWithinAny(Sum.Path, Limits.Layout.Installed) ||
-         Sum.Path.starts_with("include/") || Sum.Path.contains("/include/"));
+    Sum.Public = !isSource(File) &&
+                 (isInstalled(File) || Sum.Path.starts_with("include/") ||
+                  Sum.Path.contains("/include/"));
   return *Sum.Public;
 }
 

@@ -15,6 +15,8 @@ class PathGlobs {
 public:
   static llvm::Expected<PathGlobs> create(llvm::ArrayRef<std::string> Globs);
   bool match(llvm::StringRef Path) const;
+  /// The first glob that matches none of the paths, or "".
+  llvm::StringRef findUnmatched(llvm::ArrayRef<llvm::StringRef> Paths) const;
 
 private:
   struct Glob {
@@ -22,6 +24,8 @@ private:
     std::shared_ptr<std::string> Text;
     llvm::GlobPattern Pattern;
     bool AnyDepth;
+
+    bool match(llvm::StringRef Path) const;
   };
   std::vector<Glob> Globs;
 };
@@ -32,10 +36,19 @@ struct Scope {
   bool WholeProgram = false;
   bool ClosedWorld = false;
   PathGlobs Exclude;
+  /// `Exclude` holds its default, of which Build::Bundled is a part.
+  bool ExcludesBundled = true;
   /// Unset for the default: what is installed, or lies under `include`.
   std::optional<PathGlobs> PublicHeaders;
   Build Layout;
+  /// For each of the build's units, its facts about files and object code.
+  std::vector<std::vector<const Facts *>> UnitFacts;
 };
+
+/// Whether the facts belong in Scope::UnitFacts.
+inline bool describesUnit(const Facts &Set) {
+  return !Set.Files.empty() || !Set.Objects.empty();
+}
 
 class Files {
 public:
@@ -54,6 +67,9 @@ public:
   bool isSource(Id File) const;
   /// Whether outside users include it, unless the world is closed.
   bool isPublic(Id File) const;
+  bool isInstalled(Id File) const;
+  /// A glob of option PublicHeaders that matches no file, or "".
+  llvm::StringRef unmatchedPublicGlob() const { return Unmatched; }
 
   bool wasRead(Id File) const { return info(File).Entered; }
   /// The paths of the files that a unit read, sorted; libraries' are left out.
@@ -75,6 +91,7 @@ private:
 
   const Scope &Limits;
   llvm::DenseMap<Id, Info> Known;
+  llvm::StringRef Unmatched;
 };
 
 } // namespace vtidy

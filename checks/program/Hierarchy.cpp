@@ -1,4 +1,5 @@
 #include "program/Hierarchy.h"
+#include "llvm/Support/Path.h"
 
 namespace vtidy {
 
@@ -19,7 +20,8 @@ ClassSet descendantsOf(const SourceClass &Start) {
   return closure(Start, &SourceClass::Subclasses);
 }
 
-Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> FactSets) {
+Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> FactSets, const Files &Known)
+    : Known(Known) {
   for (const Facts *Set : FactSets)
     for (const Class &Record : Set->Classes)
       addVariant(Classes[Record.Self], Record);
@@ -36,6 +38,9 @@ Hierarchy::Hierarchy(llvm::ArrayRef<const Facts *> FactSets) {
     llvm::append_range(Records, Classes[First->Self]);
   addSourceClasses(Records);
   linkSourceClasses();
+  for (const SourceClass &Each : All)
+    if (!Known.isSource(Each.written().Loc.File))
+      ByName[idOf(Each.written().Name)].push_back(&Each);
 }
 
 void Hierarchy::addSourceClasses(llvm::ArrayRef<const Class *> Records) {
@@ -173,6 +178,35 @@ bool Hierarchy::mayOverrideSomething(const MethodRef &M) const {
          llvm::any_of(All, HasNamesake);
 }
 
+llvm::SmallVector<const SourceClass *, 0>
+Hierarchy::copiesOf(const SourceClass &Owner) const {
+  const Class &Ours = Owner.written();
+  llvm::SmallVector<const SourceClass *, 0> Copies;
+  if (Known.isSource(Ours.Loc.File))
+    return Copies;
+  // Two programs may each have an `App` of their own. A stale copy keeps its
+  // file's name, and an amalgamated one its methods.
+  for (const SourceClass *Other : lookUp(ByName, idOf(Ours.Name)))
+    if (const Class &Theirs = Other->written();
+        Theirs.Loc.File != Ours.Loc.File &&
+        (llvm::sys::path::filename(Known.path(Theirs.Loc.File)) ==
+             llvm::sys::path::filename(Known.path(Ours.Loc.File)) ||
+         std::ranges::equal(Ours.Methods, Theirs.Methods, {}, &Method::Name,
+                            &Method::Name)))
+      Copies.push_back(Other);
+  return Copies;
+}
+
+const SourceClass *Hierarchy::findOverriderThroughCopy(const SourceClass &Owner,
+                                                       const Method &M) const {
+  for (const SourceClass *Copy : copiesOf(Owner))
+    for (const Method &Theirs : Copy->written().Methods)
+      if (Theirs.Name == M.Name && Theirs.Arity == M.Arity &&
+          !overridersOf(Theirs.Pattern).empty())
+        return sourceClassOf(overridersOf(Theirs.Pattern).front().In->Self);
+  return nullptr;
+}
+
 llvm::SmallSetVector<Id, 8> Hierarchy::lineageOf(Id Self) const {
   llvm::SmallSetVector<Id, 8> Lineage;
   Lineage.insert(Self);
@@ -230,6 +264,22 @@ MethodRef Hierarchy::finalOverrider(Id Self, Id Called) const {
       return Cached->second = Each;
   }
   return {};
+}
+
+std::vector<MethodRef> Hierarchy::vtableOf(Id Self) const {
+  std::vector<MethodRef> Found;
+  llvm::DenseSet<Id> Overridden;
+  for (Id Ancestor : lineageOf(Self))
+    for (const Class *Record : lookUp(Classes, Ancestor))
+      for (const Method &M : Record->Methods)
+        if (!M.Destructor || Ancestor == Self) {
+          Found.push_back({Record, &M});
+          Overridden.insert(M.Overrides.begin(), M.Overrides.end());
+        }
+  llvm::erase_if(Found, [&](const MethodRef &M) {
+    return M.Is->Pure || Overridden.contains(M.Is->Self);
+  });
+  return Found;
 }
 
 MethodRef Hierarchy::otherOverrider(Id Self, Id Called) const {

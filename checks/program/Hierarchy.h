@@ -7,7 +7,7 @@
 #ifndef VTIDY_PROGRAM_HIERARCHY_H
 #define VTIDY_PROGRAM_HIERARCHY_H
 
-#include "facts/Facts.h"
+#include "program/Files.h"
 #include "program/Variants.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -50,7 +50,7 @@ ClassSet descendantsOf(const SourceClass &Start);
 
 class Hierarchy {
 public:
-  explicit Hierarchy(llvm::ArrayRef<const Facts *> FactSets);
+  Hierarchy(llvm::ArrayRef<const Facts *> FactSets, const Files &Known);
 
   const std::deque<SourceClass> &sourceClasses() const { return All; }
   /// The source class of a class or instantiation; null if it has no record.
@@ -74,11 +74,22 @@ public:
   /// Whether some instantiation overrides, or one could.
   bool mayOverrideSomething(const MethodRef &M) const;
 
+  /// The classes that differ from this one only in the header that they were
+  /// read from, as when the build copies it.
+  llvm::SmallVector<const SourceClass *, 0>
+  copiesOf(const SourceClass &Owner) const;
+  /// A subclass that overrides the method by way of such a copy, or null.
+  const SourceClass *findOverriderThroughCopy(const SourceClass &Owner,
+                                              const Method &M) const;
+
   /// Whether `Class` is `Base`, or derives from it.
   bool isOrDerivesFrom(Id Class, Id Base) const;
   /// What a virtual call of `Method` runs on an object of exactly `Class`.
   MethodRef finalOverrider(Id Class, Id Method) const;
-  /// What it runs in some subclass of `Class`, where that differs.
+  /// Each method that a virtual call on such an object can run.
+  std::vector<MethodRef> vtableOf(Id Class) const;
+  /// What a call of `Method` runs in some subclass of `Class`, where that
+  /// differs.
   MethodRef otherOverrider(Id Class, Id Method) const;
 
 private:
@@ -88,7 +99,10 @@ private:
   bool inheritsVirtually(Id Class, Id Ancestor) const;
   void addOverridden(const Method &M, llvm::DenseSet<Id> &Overridden) const;
 
+  const Files &Known;
   std::deque<SourceClass> All;
+  /// The classes in headers, by a hash of their name.
+  ListById<const SourceClass *> ByName;
   llvm::DenseMap<Id, SourceClass *> ByPattern;
   ListById<const Class *> Classes;
   ListById<Id> Subclasses;

@@ -73,7 +73,7 @@ bool Liveness::isCalledUnseen(const Overrider &Slot) {
                         return !M || Open.ofMethods(
                                          *Classes.sourceClassOf(M.In->Self));
                       }) ||
-         Open.uncompiled().mayName(*Own.Is);
+         bool(Open.uncompiled().mayName(*Own.Is));
 }
 
 Liveness::Reached Liveness::reachByCalls() {

@@ -18,6 +18,8 @@ llvm::StringRef OpenReason::label() const {
     return "not project code";
   case Kind::UncompiledCode:
     return "named by uncompiled code";
+  case Kind::Copy:
+    return "extended through a copy of its header";
   case Kind::Template:
     return "may be overridden by a template";
   }
@@ -75,8 +77,11 @@ OpenReason Openness::ofMethods(const SourceClass &Owner) {
 OpenReason Openness::aboutSubclasses(const SourceClass &Owner) {
   if (OpenReason Outside = ofClass(Owner))
     return Outside;
-  if (const Outline *File = uncompiled().mayDerive(Owner))
-    return {OpenReason::Kind::UncompiledCode, File->Path};
+  if (Place Deriver = uncompiled().mayDerive(Owner))
+    return {OpenReason::Kind::UncompiledCode, Deriver.Path};
+  for (const SourceClass *Copy : Classes.copiesOf(Owner))
+    if (!Copy->Subclasses.empty())
+      return {OpenReason::Kind::Copy, Known.path(Copy->written().Loc.File)};
   return {};
 }
 
@@ -86,8 +91,10 @@ OpenReason Openness::aboutOverrides(const MethodRef &M) {
     return Outside;
   if (const SourceClass *Template = Classes.findPossibleOverrider(M))
     return {OpenReason::Kind::Template, Template->written().Name};
-  if (const Outline *File = uncompiled().mayOverride(Owner, *M.Is))
-    return {OpenReason::Kind::UncompiledCode, File->Path};
+  if (Place Override = uncompiled().mayOverride(Owner, *M.Is))
+    return {OpenReason::Kind::UncompiledCode, Override.Path};
+  if (const SourceClass *Copy = Classes.findOverriderThroughCopy(Owner, *M.Is))
+    return {OpenReason::Kind::Copy, Known.path(Copy->written().Loc.File)};
   return {};
 }
 

@@ -20,6 +20,7 @@ struct OpenReason {
     NoIndex,
     NotProject,
     UncompiledCode,
+    Copy,
     Template,
   };
 

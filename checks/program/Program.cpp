@@ -6,9 +6,9 @@ namespace vtidy {
 
 Program::Program(std::vector<const Facts *> All, Scope Given)
     : FactSets(std::move(All)), Limits(std::move(Given)),
-      Known(FactSets, Limits), Classes(FactSets),
+      Known(FactSets, Limits), Classes(FactSets, Known),
       Open(FactSets, Limits, Known, Classes),
-      Linking(llvm::any_of(FactSets, std::mem_fn(&Facts::isForLinking))) {}
+      HasSymbols(llvm::any_of(FactSets, std::mem_fn(&Facts::isForLinking))) {}
 
 llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
   if (Layouts.empty())

@@ -4,6 +4,7 @@
 #ifndef VTIDY_PROGRAM_PROGRAM_H
 #define VTIDY_PROGRAM_PROGRAM_H
 
+#include "program/Binaries.h"
 #include "program/Flow.h"
 #include "program/Liveness.h"
 #include "program/Usage.h"
@@ -26,8 +27,13 @@ public:
   const Usage &usage() { return Uses ? *Uses : Uses.emplace(FactSets); }
   Flow &flow() { return Calls ? *Calls : Calls.emplace(FactSets, Classes); }
 
+  Binaries &binaries() {
+    return Built ? *Built
+                 : Built.emplace(Limits, Open.uncompiled().words().files());
+  }
+
   /// Whether the facts were collected at Detail::Linking.
-  bool knowsLinking() const { return Linking; }
+  bool knowsLinking() const { return HasSymbols; }
   /// The variants of a class's layout.
   llvm::ArrayRef<const Layout *> layoutsOf(Id Class);
   /// By default all parts are linked together.
@@ -46,9 +52,10 @@ private:
   Files Known;
   Hierarchy Classes;
   Openness Open;
-  bool Linking;
+  bool HasSymbols;
   std::optional<Usage> Uses;
   std::optional<Flow> Calls;
+  std::optional<Binaries> Built;
   std::optional<Liveness> Live;
   ListById<const Layout *> Layouts;
 };

@@ -3,152 +3,193 @@
 
 namespace vtidy {
 
+using llvm::StringRef;
+using Kind = Passage::Kind;
+
 Uncompiled::Uncompiled(llvm::ArrayRef<const Facts *> FactSets,
                        const Files &Known)
-    : Known(Known) {
-  std::vector<const Outline *> All;
-  for (const Facts *Set : FactSets) {
+    : Known(Known), Words(FactSets) {
+  for (const Facts *Set : FactSets)
     for (const Alias &Each : Set->Aliases)
       Aliases[Each.Pattern].push_back(Each.Name);
-    llvm::append_range(All, llvm::make_pointer_range(Set->Outlines));
-  }
-  llvm::sort(All, [](auto *A, auto *B) { return A->Path < B->Path; });
+  for (auto &[Pattern, Names] : Aliases)
+    llvm::sort(Names);
+}
 
-  for (const Outline *File : All) {
-    if (!File->Stretches.empty()) {
-      WithCode.push_back(File);
-      ByFile[idOf(File->Path)] = File;
+const ClassMentions &Uncompiled::mentionsOf(const SourceClass &Owner) {
+  auto [It, New] = Mentions.try_emplace(&Owner);
+  if (New)
+    It->second = findMentions(Owner, lookUp(Aliases, Owner.Self), Words, Known);
+  return It->second;
+}
+
+Place Uncompiled::mayDerive(const SourceClass &Base) {
+  const std::vector<Hit> &Found = mentionsOf(Base).Derivers;
+  return Found.empty() ? Place() : Found.front().place();
+}
+
+const Uncompiled::Naming &Uncompiled::namingOf(StringRef Name) {
+  auto [It, New] = Namings.try_emplace(wordOf(Name));
+  Naming &Found = It->second;
+  if (!New)
+    return Found;
+  WordSet Fragments;
+  auto Add = [&](const Hit &Each) {
+    if (!Found.Passages.try_emplace(Each.In, Each.place()).second ||
+        Each.In->Compiled)
+      return;
+    Found.Files.try_emplace(Each.File, Each.place());
+    if (Each.In->What == Kind::Class)
+      Found.Classes.push_back(Each);
+    else if (Each.In->What == Kind::Macro)
+      Found.Elsewhere.insert(Each.In->Name);
+  };
+  for (Word Spelling : Words.spellingsOf(Name))
+    for (const Hit &Each : Words.hitsOf(Spelling)) {
+      Add(Each);
+      if (Each.In->What == Kind::Code)
+        Fragments.insert(wordOf(llvm::sys::path::filename(Each.File->Path)));
+      if (!Found.InDerivingTemplate && Each.In->What != Kind::Class &&
+          Words.derivesFromArgument(Each.In->Name) &&
+          (!Each.In->Compiled || Each.In->What == Kind::Macro))
+        Found.InDerivingTemplate = Each.place();
     }
-    for (const Snippet &Stretch : File->Stretches)
-      for (Word Base : Stretch.Derives)
-        Derivers[Base].push_back(File);
-    for (const Snippet &Synonym : File->Synonyms)
-      for (Word Meaning : Synonym.Derives)
-        Synonyms[Meaning].push_back(Synonym.Defines);
-    for (const Snippet &Macro : File->Macros) {
-      for (Word Base : Macro.Derives)
-        DerivingMacros[Base].push_back(Macro.Defines);
-      for (Word Name : Macro.Names)
-        Macros[Name].push_back(Macro.Defines);
-      if (Macro.DerivesFromParameter)
-        ParameterDerivers.insert(Macro.Defines);
-    }
-  }
+  for (const Hit &Each : Words.findPasted(Name))
+    Add(Each);
+  Words.addMacrosWith(Found.Elsewhere);
+  // A class may include its members.
+  for (Word Fragment : Fragments)
+    for (const Hit &Each : Words.hitsOf(Fragment))
+      if (Each.In->What == Kind::Class && Each.At->How == Form::Include) {
+        Add(Each);
+        Found.Elsewhere.insert(Fragment);
+      }
+  return Found;
 }
 
-template <class Set, class Map> static void close(Set &Words, const Map &Next) {
-  for (size_t I = 0; I < Words.size(); ++I)
-    if (auto Found = Next.find(Words[I]); Found != Next.end())
-      Words.insert(Found->second.begin(), Found->second.end());
-}
-
-template <class Set> static bool names(const Snippet &Code, const Set &Words) {
-  return llvm::any_of(
-      Words, [&](Word Each) { return llvm::binary_search(Code.Names, Each); });
-}
-
-template <class Set> static bool names(const Outline &File, const Set &Words) {
-  return llvm::any_of(File.Stretches,
-                      [&](const Snippet &Code) { return names(Code, Words); });
-}
-
-static Word wordOf(const Method &M) {
-  llvm::StringRef Name = M.Name;
-  return wordOf(Name.take_until(
-      [](char C) { return llvm::StringRef(" +-*/%^&|~!=<>,([").contains(C); }));
-}
-
-const Uncompiled::Words &Uncompiled::spellingsOf(Word Name) {
-  Words &All = Spellings[Name];
-  if (All.insert(Name))
-    close(All, Macros);
-  return All;
-}
-
-bool Uncompiled::canName(const Outline &From, Id File) const {
-  llvm::StringRef Path = Known.path(File);
-  return !Known.isSource(File) || From.Path == Path ||
-         llvm::is_contained(From.IncludedSources,
-                            wordOf(llvm::sys::path::filename(Path)));
-}
-
-Uncompiled::Outlines Uncompiled::findDerivers(const SourceClass &Base) {
-  const Class &Written = Base.written();
-  Words Names, Expansions;
-  Names.insert(wordOf(Written.Identifier));
-  for (Word Alias : lookUp(Aliases, Base.Self))
-    Names.insert(Alias);
-  close(Names, Synonyms);
-
-  std::vector<const Outline *> Found;
-  for (Word Name : Names) {
-    llvm::append_range(Found, Derivers.lookup(Name));
-    for (Word Macro : DerivingMacros.lookup(Name))
-      Expansions.insert(Macro);
-  }
-  close(Expansions, Macros);
-  if (!Expansions.empty() || !ParameterDerivers.empty())
-    for (const Outline *File : WithCode)
-      if (names(*File, Expansions) ||
-          (names(*File, Names) && names(*File, ParameterDerivers)))
-        Found.push_back(File);
-
-  llvm::sort(Found, [](auto *A, auto *B) { return A->Path < B->Path; });
-  Outlines Result;
-  for (const Outline *File : Found)
-    if (canName(*File, Written.Loc.File))
-      Result.insert(File);
-  return Result;
-}
-
-const Outline *Uncompiled::mayDerive(const SourceClass &Base) {
-  Outlines Found = findDerivers(Base);
-  return Found.empty() ? nullptr : Found.front();
-}
-
-bool Uncompiled::namesInBody(const SourceClass &Owner,
-                             const Words &Names) const {
+Place Uncompiled::bodyMayHold(const SourceClass &Owner, StringRef Name) {
   const Class &Written = Owner.written();
-  const Outline *File = ByFile.lookup(Written.Loc.File);
-  return File && llvm::any_of(File->Stretches, [&](const Snippet &Code) {
-           return Written.Body.contains(Code.Bytes.Begin) && names(Code, Names);
-         });
+  const Naming &Names = namingOf(Name);
+  const FileWords &File = Words.of(Written.Loc.File);
+  if (Names.Elsewhere.empty() && !Names.Files.contains(&File))
+    return {};
+  // The class's passage leaves out the bodies of its methods.
+  const Passage *Members = passageOf(Written, Words);
+  if (Members && !Names.Passages.contains(Members))
+    return {};
+  if (Members && llvm::any_of(Names.Elsewhere, [&](Word Each) {
+        return holdsWord(*Members, Each);
+      }))
+    return Names.Passages.lookup(Members);
+  for (const Passage &P : File.Passages)
+    if (!P.Compiled && Written.Body.contains(P.Bytes.Begin))
+      if (Place Found = Names.Passages.lookup(&P))
+        return Found;
+  return {};
 }
 
-bool Uncompiled::bodyMayHold(const SourceClass &Owner,
-                             llvm::StringRef Keyword) {
-  return namesInBody(Owner, spellingsOf(wordOf(Keyword)));
+bool Uncompiled::hasVariableBase(const SourceClass &Owner) {
+  const Class &Written = Owner.written();
+  Range Head{Written.Loc.Offset, Written.Body.Begin};
+  if (llvm::any_of(Words.of(Written.Loc.File).Conditionals, [&](Range Arm) {
+        return Head.contains(Arm.Begin) || Head.contains(Arm.End);
+      }))
+    return true;
+  const Passage *P = passageOf(Written, Words);
+  if (!P || (P->Computed && !Written.Dependent))
+    return P != nullptr;
+  WordSet Bases;
+  for (const Occurrence &Each : P->Words)
+    if (Each.How == Form::Base)
+      Bases.insert(Each.Name);
+  for (size_t I = 0; I < Bases.size(); ++I)
+    for (const Hit &Alias : Words.definitionsOf(Bases[I])) {
+      if ((Alias.In->What != Kind::Alias && Alias.In->What != Kind::Macro) ||
+          Alias.In->Nested ||
+          !Words.includes()
+               .includersOf(Alias.file())
+               .contains(Written.Loc.File))
+        continue;
+      if (!Alias.In->Compiled || Alias.In->Computed)
+        return true;
+      for (const Occurrence &Each : Alias.In->Words)
+        if (Each.How == Form::Target)
+          Bases.insert(Each.Name);
+    }
+  return false;
 }
 
-const Outline *Uncompiled::mayOverride(const SourceClass &Owner,
-                                       const Method &M) {
-  if (WithCode.empty())
-    return nullptr;
+llvm::ArrayRef<Id> Uncompiled::constructedIn(Id File,
+                                             const Hierarchy &Classes) {
+  if (Constructed)
+    return lookUp(*Constructed, File);
+  Constructed.emplace();
+  for (const SourceClass &Each : Classes.sourceClasses()) {
+    const Class &Written = Each.written();
+    // With two classes of one name, the text does not tell which is meant.
+    if (Words.definitionsOf(wordOf(Written.Identifier)).size() > 1)
+      continue;
+    for (const Hit &Use : Words.hitsOf(wordOf(Written.Identifier)))
+      if (Use.In->What == Kind::Code && Use.At->How == Form::Constructed)
+        (*Constructed)[Use.file()].push_back(Each.Self);
+  }
+  return lookUp(*Constructed, File);
+}
+
+Place Uncompiled::findOverride(const Hit &Deriver, const Naming &Names) {
+  if (Place Within = Names.Passages.lookup(Deriver.In))
+    return Within;
+  if (Deriver.In->What == Kind::Class)
+    return {};
+  // The text of one file counts as one, since macros can open and close a
+  // class.
+  if (Place InFile = Names.Files.lookup(Deriver.File))
+    return InFile;
+  if (Deriver.At->How != Form::Base &&
+      Words.derivesFromArgument(Deriver.At->Context) &&
+      Names.InDerivingTemplate)
+    return Names.InDerivingTemplate;
+  if (Deriver.In->What != Kind::Macro)
+    return {};
+  WordSet Macros;
+  Macros.insert(Deriver.In->Name);
+  Words.addMacrosWith(Macros);
+  for (Word Macro : Macros)
+    for (const Hit &Use : Words.hitsOf(Macro))
+      if (Place InFile =
+              Use.In->Compiled ? Place() : Names.Files.lookup(Use.File))
+        return InFile;
+  return {};
+}
+
+Place Uncompiled::mayOverride(const SourceClass &Owner, const Method &M) {
+  const Naming &Names = namingOf(identifierOf(M));
   auto [It, New] = Reach.try_emplace(&Owner);
   Below &Found = It->second;
   if (New)
     for (const SourceClass *Each : descendantsOf(Owner)) {
       if (!Each->written().Final)
-        Found.Derivers.set_union(findDerivers(*Each));
-      if (Each != &Owner && ByFile.contains(Each->written().Loc.File))
-        Found.Branching.push_back(Each);
+        llvm::append_range(Found.Derivers, mentionsOf(*Each).Derivers);
+      if (Each != &Owner)
+        Found.Subclasses.push_back(Each);
     }
-
-  const Words &Names = spellingsOf(wordOf(M));
-  for (const Outline *File : Found.Derivers)
-    if (names(*File, Names))
-      return File;
-  for (const SourceClass *Subclass : Found.Branching)
-    if (namesInBody(*Subclass, Names))
-      return ByFile.lookup(Subclass->written().Loc.File);
-  return nullptr;
+  for (const Hit &Deriver : Found.Derivers)
+    if (Place Override = findOverride(Deriver, Names))
+      return Override;
+  if (Names.Files.empty())
+    return {};
+  for (const SourceClass *Subclass : Found.Subclasses)
+    if (Place Override = bodyMayHold(*Subclass, identifierOf(M)))
+      return Override;
+  return {};
 }
 
-const Outline *Uncompiled::mayName(const Method &M) {
-  const Words &Names = spellingsOf(wordOf(M));
-  auto Found = llvm::find_if(
-      WithCode, [&](const Outline *File) { return names(*File, Names); });
-  return Found == WithCode.end() ? nullptr : *Found;
+Place Uncompiled::mayName(const Method &M) {
+  for (Word Spelling : Words.spellingsOf(identifierOf(M)))
+    for (const Hit &Each : Words.hitsOf(Spelling))
+      if (!Each.In->Compiled)
+        return Each.place();
+  return {};
 }
 
 } // namespace vtidy

@@ -1,51 +1,60 @@
-// What code that no unit compiled may do to the classes that were.
+// What text that the compiler did not resolve may do to the compiled classes.
+// Each answer is the first place that gives cause for doubt, or none.
 
 #ifndef VTIDY_PROGRAM_UNCOMPILED_H
 #define VTIDY_PROGRAM_UNCOMPILED_H
 
-#include "program/Files.h"
-#include "program/Hierarchy.h"
-#include <map>
+#include "program/ClassMentions.h"
 
 namespace vtidy {
 
-/// Each answer is the file that gives cause for doubt, or null. The stretches
-/// of one file count as one: a class may be spread over several.
 class Uncompiled {
 public:
   Uncompiled(llvm::ArrayRef<const Facts *> FactSets, const Files &Known);
 
-  const Outline *mayDerive(const SourceClass &Base);
-  const Outline *mayOverride(const SourceClass &Owner, const Method &M);
-  const Outline *mayName(const Method &M);
-  /// Whether an inactive branch in the class's own body holds `Keyword`.
-  bool bodyMayHold(const SourceClass &Owner, llvm::StringRef Keyword);
+  WordTable &words() { return Words; }
+  const ClassMentions &mentionsOf(const SourceClass &Owner);
+
+  Place mayDerive(const SourceClass &Base);
+  Place mayOverride(const SourceClass &Owner, const Method &M);
+  Place mayName(const Method &M);
+  /// Whether the class declares something with `Name` in another configuration:
+  /// in an inactive branch, or through a macro's other definition.
+  Place bodyMayHold(const SourceClass &Owner, llvm::StringRef Name);
+  /// Whether a base of the class may differ in another configuration.
+  bool hasVariableBase(const SourceClass &Owner);
+
+  /// The classes that a file constructs, going by their names.
+  llvm::ArrayRef<Id> constructedIn(Id File, const Hierarchy &Classes);
+
+  /// Where one name is written, outright or through macros and fragments.
+  struct Naming {
+    llvm::DenseMap<const Passage *, Place> Passages;
+    /// The files whose uncompiled text has it.
+    llvm::DenseMap<const FileWords *, Place> Files;
+    /// The macros that hold it only in a definition that was not compiled, and
+    /// the uncompiled files that hold it.
+    WordSet Elsewhere;
+    /// The classes that were not compiled, and declare it.
+    std::vector<Hit> Classes;
+    /// An uncompiled template or macro that derives from its argument has it.
+    Place InDerivingTemplate;
+  };
+  const Naming &namingOf(llvm::StringRef Name);
 
 private:
-  using Words = llvm::SmallSetVector<Word, 4>;
-  using WordMap = llvm::DenseMap<Word, llvm::SmallVector<Word, 1>>;
-  using Outlines = llvm::SmallSetVector<const Outline *, 4>;
-
-  /// The word, and the macros whose expansion holds it.
-  const Words &spellingsOf(Word Name);
-  Outlines findDerivers(const SourceClass &Base);
-  bool canName(const Outline &From, Id File) const;
-  bool namesInBody(const SourceClass &Owner, const Words &Names) const;
+  Place findOverride(const Hit &Deriver, const Naming &Names);
 
   const Files &Known;
-  std::vector<const Outline *> WithCode;
-  llvm::DenseMap<Id, const Outline *> ByFile;
-  llvm::DenseMap<Word, llvm::SmallVector<const Outline *, 1>> Derivers;
+  WordTable Words;
   ListById<Word> Aliases;
-  /// From a word to the words that stand for it, to the macros that derive from
-  /// it, and to the macros that hold it.
-  WordMap Synonyms, DerivingMacros, Macros;
-  Words ParameterDerivers;
-  std::map<Word, Words> Spellings;
+  std::map<const SourceClass *, ClassMentions> Mentions;
+  std::map<Word, Naming> Namings;
+  std::optional<ListById<Id>> Constructed;
   struct Below {
-    Outlines Derivers;
-    /// The subclasses with an inactive branch in their file.
-    std::vector<const SourceClass *> Branching;
+    std::vector<Hit> Derivers;
+
+    std::vector<const SourceClass *> Subclasses;
   };
   std::map<const SourceClass *, Below> Reach;
 };

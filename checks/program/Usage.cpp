@@ -12,6 +12,10 @@ Usage::Usage(llvm::ArrayRef<const Facts *> FactSets) {
     for (const Definition &Each : Set->Definitions)
       Definitions[Each.Method].push_back(&Each);
   }
+  // No answer may depend on the order of the facts.
+  for (auto &[Method, Variants] : Definitions)
+    llvm::sort(Variants,
+               [](auto *A, auto *B) { return A->fields() < B->fields(); });
 }
 
 std::vector<const Use *> Usage::of(Id Target, Use::Kind Kind) const {
@@ -31,6 +35,35 @@ std::vector<const Use *> Usage::of(Id Target, Use::Kind Kind) const {
 bool Usage::has(Id Target, Use::Kind Kind) const {
   return llvm::any_of(lookUp(ByTarget, Target),
                       [&](const Use *Each) { return Each->What == Kind; });
+}
+
+std::vector<const Use *> Usage::of(const Hierarchy &H, const Method &M,
+                                   Use::Kind Kind) const {
+  std::vector<const Use *> Uses;
+  for (const MethodRef &Each : H.instancesOf(M.Pattern))
+    llvm::append_range(Uses, of(Each.Is->Self, Kind));
+  return Uses;
+}
+
+bool Usage::isUsed(Id Method) const {
+  return has(Method, Use::Kind::VirtualCall) ||
+         has(Method, Use::Kind::DirectCall) ||
+         has(Method, Use::Kind::AddressTaken);
+}
+
+std::vector<const Definition *> Usage::definitionsOf(const Hierarchy &H,
+                                                     const Method &M) const {
+  std::vector<const Definition *> All;
+  for (const MethodRef &Each : H.instancesOf(M.Pattern))
+    llvm::append_range(All, definitionsOf(Each.Is->Self));
+  return All;
+}
+
+void keepOnePerPlace(std::vector<const Use *> &Uses) {
+  llvm::sort(Uses, [](auto *A, auto *B) { return A->Loc < B->Loc; });
+  Uses.erase(
+      llvm::unique(Uses, [](auto *A, auto *B) { return A->Loc == B->Loc; }),
+      Uses.end());
 }
 
 } // namespace vtidy

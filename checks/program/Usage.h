@@ -3,8 +3,7 @@
 #ifndef VTIDY_PROGRAM_USAGE_H
 #define VTIDY_PROGRAM_USAGE_H
 
-#include "facts/Facts.h"
-#include "program/Variants.h"
+#include "program/Hierarchy.h"
 
 namespace vtidy {
 
@@ -15,6 +14,11 @@ public:
   /// Sorted by place, each once.
   std::vector<const Use *> of(Id Target, Use::Kind Kind) const;
   bool has(Id Target, Use::Kind Kind) const;
+  /// Of a written method, in all instantiations.
+  std::vector<const Use *> of(const Hierarchy &H, const Method &M,
+                              Use::Kind Kind) const;
+  /// Whether code calls this very instantiation, or takes its address.
+  bool isUsed(Id Method) const;
   /// The virtual calls on objects of that static class.
   llvm::ArrayRef<const Use *> callsOn(Id Class) const {
     return lookUp(ByClass, Class);
@@ -23,10 +27,16 @@ public:
     return lookUp(Definitions, Method);
   }
 
+  std::vector<const Definition *> definitionsOf(const Hierarchy &H,
+                                                const Method &M) const;
+
 private:
   ListById<const Use *> ByTarget, ByClass;
   ListById<const Definition *> Definitions;
 };
+
+/// Sorts by place, and keeps one of the uses at each.
+void keepOnePerPlace(std::vector<const Use *> &Uses);
 
 } // namespace vtidy
 

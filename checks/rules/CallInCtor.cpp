@@ -131,12 +131,7 @@ Fix Search::qualify(Severity Level) const {
   MethodRef Runs = H.finalOverrider(Structor.Class, Call.Target);
   if (!Runs || Runs.Is->Self != Call.Target || isFinal(Runs))
     return {};
-  return {
-      .Edits = {*Call.Rewrite},
-      .Caveat = Level == Severity::Warning
-                    ? "qualifying the call would hide a likely bug"
-                    : "",
-      .SettledBy = {Runs.Is->Pattern, H.sourceClassOf(Structor.Class)->Self}};
+  return C.propose(QualifyCall{&Call, H.sourceClassOf(Structor.Class), Runs});
 }
 
 void Search::run() {
@@ -145,7 +140,8 @@ void Search::run() {
       Structor.Class, [&](const Arrival &Call) { return visit(Call); });
   if (!Worst)
     return;
-  Worst->Repair = qualify(Worst->Level);
+  if (C.at(Worst->Loc))
+    Worst->Repair = qualify(Worst->Level);
   C.report(std::move(*Worst));
 }
 

@@ -3,6 +3,7 @@
 #ifndef VTIDY_RULES_CONTEXT_H
 #define VTIDY_RULES_CONTEXT_H
 
+#include "edit/Safety.h"
 #include "rules/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,22 +11,28 @@ namespace vtidy {
 
 class Context {
 public:
+  /// Without `Fixes`, the findings have none.
   Context(Program &P, const Rule &Running,
-          const llvm::DenseMap<Id, const Settings *> &Wanted,
+          const llvm::DenseMap<Id, const Settings *> &Wanted, Safety *Fixes,
           RuleResults &Result)
-      : P(P), Running(Running), Wanted(Wanted), Result(Result) {}
+      : P(P), Running(Running), Wanted(Wanted), Fixes(Fixes), Result(Result) {}
 
   Program &P;
 
   /// The settings at a place; null where this check reports nothing.
   const Settings *at(const Location &Loc) const;
   void report(Finding F);
+  /// The fix for a change, safe or not.
+  Fix propose(const Change &Proposed) {
+    return Fixes ? Fixes->assess(Proposed) : Fix();
+  }
   /// Counts a claim that is not made, and returns whether there is a doubt.
   bool leaveOut(const OpenReason &Why);
 
 private:
   const Rule &Running;
   const llvm::DenseMap<Id, const Settings *> &Wanted;
+  Safety *Fixes;
   RuleResults &Result;
 };
 

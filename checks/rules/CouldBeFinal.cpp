@@ -1,7 +1,6 @@
 // vtidy-could-be-final; see docs/checks/could-be-final.md.
 
 #include "rules/Context.h"
-#include "rules/DirectCalls.h"
 
 namespace vtidy {
 
@@ -17,97 +16,17 @@ static std::vector<const Use *> countable(Program &P,
   return Calls;
 }
 
-static Finding describe(Program &P, const SourceClass &Owner,
-                        const Location &Loc, std::string Subject,
+static Finding describe(const Location &Loc, std::string Subject,
                         StringRef Claim, llvm::ArrayRef<const Use *> Calls) {
   Finding F{.Loc = Loc,
             .Subject = Subject,
             .Message = llvm::formatv("{0} '{1}', so it could be final", Claim,
-                                     Subject),
-            .RestsOnIndex = !P.openness().isConfined(Owner)};
+                                     Subject)};
   if (!Calls.empty())
     F.Message +=
         "; that would make " + count(Calls.size(), "virtual call") + " direct";
   addExamples(Calls, "this call would become direct", F);
   return F;
-}
-
-/// Clang calls `virtual` unnecessary on a final class's method that overrides
-/// nothing.
-static std::vector<MethodRef> findUnnecessary(Program &P,
-                                              const SourceClass &Owner) {
-  std::vector<MethodRef> Found;
-  for (const Class *Record : Owner.Records)
-    for (const Method &M : Record->Methods)
-      if (Record->Self == Owner.Self && M.SaysVirtual &&
-          llvm::any_of(P.hierarchy().instancesOf(M.Pattern), [&](auto &Each) {
-            return Each.Is->Overrides.empty() &&
-                   !(Each.In->Dependent &&
-                     P.hierarchy().mayOverrideSomething(Each));
-          }))
-        Found.push_back({Record, &M});
-  return Found;
-}
-
-static StringRef caveatOfFinal(Program &P, const SourceClass &Owner,
-                               llvm::ArrayRef<MethodRef> Dropped,
-                               llvm::ArrayRef<const Use *> Calls) {
-  for (const Class *Record : Owner.Records) {
-    if (Record->Polymorphic && !Record->InheritsVirtuals &&
-        !(Record->Dependent && Record->HasDependentBase))
-      return LastVirtual;
-    if (P.usage().has(Record->Self, Use::Kind::AskedIsFinal))
-      return "the project asks std::is_final of the class";
-    bool KeepsKey = llvm::any_of(Record->Methods, [](const Method &M) {
-      return M.Key && !M.Overrides.empty();
-    });
-    if (Record->HiddenVisibility && !KeepsKey &&
-        P.usage().has(Record->Self, Use::Kind::DynamicCastTo))
-      return "a dynamic_cast would compare vtables that differ between "
-             "binaries";
-  }
-  for (const MethodRef &M : Dropped)
-    if (StringRef Caveat = M.Is->Destructor
-                               ? "the destructor would have to lose 'virtual'"
-                               : caveatOfDropping(P, M);
-        !Caveat.empty())
-      return Caveat;
-
-  std::map<Id, std::vector<const Use *>> ByMethod;
-  for (const Use *Call : Calls) {
-    MethodRef Runs = P.hierarchy().finalOverrider(Call->Other, Call->Target);
-    ByMethod[Runs ? Runs.Is->Self : Call->Target].push_back(Call);
-  }
-  for (const auto &[Self, Group] : ByMethod)
-    if (MethodRef M = P.hierarchy().findMethod(Self))
-      if (StringRef Caveat = caveatOfCalling(P, M, Group); !Caveat.empty())
-        return Caveat;
-  if (P.openness().uncompiled().bodyMayHold(Owner, "virtual"))
-    return "an inactive branch in the class says 'virtual'";
-  return "";
-}
-
-static Fix makeFinal(Program &P, const SourceClass &Owner,
-                     llvm::ArrayRef<const Use *> Calls) {
-  const std::optional<Edit> &AddFinal = Owner.written().AddFinal;
-  if (!AddFinal || Owner.HasTwin ||
-      llvm::any_of(Owner.Records, [&](const Class *Record) {
-        return Record->Self == Owner.Self && Record->AddFinal != AddFinal;
-      }))
-    return {.Caveat = "'final' cannot be written here in every build"};
-
-  Fix Result{.Edits = {*AddFinal}, .Settles = {Owner.Self}};
-  std::vector<MethodRef> Dropped = findUnnecessary(P, Owner);
-  for (const MethodRef &M : Dropped) {
-    std::vector<Edit> Edits = agreedEdits(P, M, &Method::DropVirtual);
-    if (Edits.empty())
-      return {.Caveat = "a 'virtual' that would have to go comes from a macro"};
-    llvm::append_range(Result.Edits, Edits);
-  }
-  llvm::sort(Result.Edits);
-  Result.Edits.erase(llvm::unique(Result.Edits), Result.Edits.end());
-  Result.Caveat = caveatOfFinal(P, Owner, Dropped, Calls);
-  return Result;
 }
 
 static void checkLeaf(Context &C, const SourceClass &Owner, bool EveryLeaf) {
@@ -125,30 +44,25 @@ static void checkLeaf(Context &C, const SourceClass &Owner, bool EveryLeaf) {
   if ((Counted.empty() && !EveryLeaf) ||
       C.leaveOut(C.P.openness().aboutSubclasses(Owner)))
     return;
-  Finding F = describe(C.P, Owner, Written.Loc, Written.Name,
-                       "nothing derives from", Counted);
-  F.Repair = makeFinal(C.P, Owner, Calls);
+  Finding F =
+      describe(Written.Loc, Written.Name, "nothing derives from", Counted);
+  F.Repair = C.propose(MakeClassFinal{&Owner});
   C.report(std::move(F));
 }
 
-static void checkOverride(Context &C, const SourceClass &Owner,
-                          const MethodRef &M, bool EveryLeaf) {
+static void checkOverride(Context &C, const MethodRef &M, bool EveryLeaf) {
   if (M.Is->Overrides.empty() || M.Is->Final || M.Is->Pure ||
       M.Is->Destructor || !C.P.hierarchy().overridersOf(M.Is->Pattern).empty())
     return;
-  std::vector<const Use *> Calls = usesOf(C.P, *M.Is, Use::Kind::VirtualCall);
+  std::vector<const Use *> Calls =
+      C.P.usage().of(C.P.hierarchy(), *M.Is, Use::Kind::VirtualCall);
   std::vector<const Use *> Counted = countable(C.P, Calls);
   if ((Counted.empty() && !EveryLeaf) ||
       C.leaveOut(C.P.openness().aboutOverrides(M)))
     return;
-  Finding F = describe(C.P, Owner, M.Is->Loc, M.name(), "no subclass overrides",
-                       Counted);
+  Finding F = describe(M.Is->Loc, M.name(), "no subclass overrides", Counted);
   F.Distinction = idOf(M.Is->Name);
-  F.Repair = {.Edits = agreedEdits(C.P, M, &Method::AddFinal),
-              .Settles = {M.Is->Pattern}};
-  F.Repair.Caveat = F.Repair.exists()
-                        ? caveatOfCalling(C.P, M, Calls)
-                        : "'final' cannot be written here in every build";
+  F.Repair = C.propose(MakeMethodFinal{M});
   C.report(std::move(F));
 }
 
@@ -163,7 +77,7 @@ void checkCouldBeFinal(Context &C) {
       checkLeaf(C, Owner, EveryLeaf);
     else if (!Written.HasDependentBase && !Written.HeadFromMacro)
       for (const Method &M : Written.Methods)
-        checkOverride(C, Owner, {&Written, &M}, EveryLeaf);
+        checkOverride(C, {&Written, &M}, EveryLeaf);
   }
 }
 

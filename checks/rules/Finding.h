@@ -3,7 +3,7 @@
 #ifndef VTIDY_RULES_FINDING_H
 #define VTIDY_RULES_FINDING_H
 
-#include "facts/Basics.h"
+#include "edit/Fix.h"
 
 namespace vtidy {
 
@@ -14,22 +14,6 @@ inline llvm::StringRef nameOf(Severity Level) {
     return "remark";
   return Level == Severity::Warning ? "warning" : "error";
 }
-
-/// Safe with edits and no caveat; unsafe with both. With a caveat alone, that
-/// says why there is no fix.
-struct Fix {
-  /// They go in together or not at all.
-  std::vector<Edit> Edits;
-  std::string Caveat;
-  /// The classes and methods that the fix takes dispatch away from, and those
-  /// for which another such fix would make this one pointless.
-  std::vector<Id> Settles;
-  std::vector<Id> SettledBy;
-
-  bool exists() const { return !Edits.empty(); }
-  bool isSafe() const { return exists() && Caveat.empty(); }
-  VTIDY_FIELDS(Edits, Caveat, Settles, SettledBy)
-};
 
 struct Note {
   Location Loc;
@@ -53,14 +37,13 @@ struct Finding {
   Fix Repair;
   /// Sets apart findings that one macro puts at the same place.
   Id Distinction = Id::None;
-  /// The fix relies on what other units do not do.
-  bool RestsOnIndex = false;
+
   /// runRules() fills these two in.
   std::string Check;
   std::string Path;
 
   VTIDY_FIELDS(Level, Loc, Subject, Message, Notes, ChainLength, Repair,
-               Distinction, RestsOnIndex, Check, Path)
+               Distinction, Check, Path)
 };
 
 } // namespace vtidy

@@ -1,7 +1,6 @@
 // vtidy-hidden-member; see docs/checks/hidden-member.md.
 
 #include "rules/Context.h"
-#include "rules/DirectCalls.h"
 
 namespace vtidy {
 

@@ -7,22 +7,24 @@ llvm::ArrayRef<Rule> rules() {
   static constexpr Rule All[] = {
       {"vtidy-call-in-ctor",
        "a virtual call on an object under construction or destruction",
-       checkCallInCtor},
+       checkCallInCtor, Severity::Error},
       {"vtidy-could-be-final",
        "a class or override where 'final' would make calls direct",
        checkCouldBeFinal},
       {"vtidy-dead-virtual",
        "a virtual method that is linked in but never called", checkDeadVirtual,
+       Severity::Remark,
        /*OnByDefault=*/false, Detail::Linking},
       {"vtidy-hidden-member",
        "a member that hides a base's, and does not override it",
-       checkHiddenMember},
+       checkHiddenMember, Severity::Warning},
       {"vtidy-never-overridden", "a virtual method that nothing overrides",
        checkNeverOverridden},
       {"vtidy-qualified-call",
-       "a qualified call that skips a subclass's override", checkQualifiedCall},
+       "a qualified call that skips a subclass's override", checkQualifiedCall,
+       Severity::Warning},
       {"vtidy-raw-memory", "bytewise access to an object with a vtable pointer",
-       checkRawMemory},
+       checkRawMemory, Severity::Error},
   };
   return All;
 }
@@ -82,10 +84,38 @@ static void mergeRepeats(std::vector<Finding> &Findings) {
       continue;
     if (Kept.Edits != F.Repair.Edits)
       Kept = {.Caveat = "no one edit suits every instantiation"};
-    else
-      Kept.Caveat = std::max(Kept.Caveat, F.Repair.Caveat);
+    else if (Kept.Caveat < F.Repair.Caveat)
+      Kept = std::move(F.Repair);
   }
   Findings = std::move(Merged);
+}
+
+/// What warnings and errors point at, in all project files and with all checks
+/// on: a fix must not hide a bug that the user has yet to ask about.
+static Safety::BugPlaces findBugs(Program &P) {
+  Settings All;
+  for (const Rule &Each : rules())
+    All.Checks.insert(Each.Name);
+  llvm::DenseMap<Id, const Settings *> Everywhere;
+  for (llvm::StringRef Path : P.files().read())
+    if (P.files().isProject(idOf(Path)))
+      Everywhere[idOf(Path)] = &All;
+
+  Safety::BugPlaces Places;
+  for (const Rule &Each : rules()) {
+    RuleResults Found;
+    Context C(P, Each, Everywhere, /*Fixes=*/nullptr, Found);
+    if (Each.Worst > Severity::Remark)
+      Each.Run(C);
+    for (const Finding &F : Found.Findings) {
+      if (F.Level == Severity::Remark)
+        continue;
+      Places.try_emplace(F.Loc, Each.Name);
+      for (const Note &Pointer : F.Notes)
+        Places.try_emplace(Pointer.Loc, Each.Name);
+    }
+  }
+  return Places;
 }
 
 llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
@@ -98,11 +128,12 @@ llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
       Wanted[idOf(Path)] = Here;
 
   RuleResults Result;
+  Safety Fixes(P, [&] { return findBugs(P); });
   for (const Rule &Each : rules())
     if (llvm::any_of(Wanted, [&](const auto &File) {
           return File.second->Checks.contains(Each.Name);
         })) {
-      Context C(P, Each, Wanted, Result);
+      Context C(P, Each, Wanted, &Fixes, Result);
       Each.Run(C);
     }
   if (llvm::Error Fault = P.checkLimits())

@@ -16,6 +16,8 @@ struct Rule {
   llvm::StringLiteral Name;
   llvm::StringLiteral Summary;
   void (*Run)(Context &);
+  /// The severity of its worst findings.
+  Severity Worst = Severity::Remark;
   bool OnByDefault = true;
   Detail Needs = Detail::Checks;
 };

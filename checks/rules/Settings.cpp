@@ -74,7 +74,10 @@ std::vector<std::string> Settings::list(const Option &Which) const {
 }
 
 llvm::Expected<Scope> Settings::scope() const {
-  Scope Limits{.ClosedWorld = flag(option::ClosedWorld)};
+  // --exclude appends to the default, where setting the option replaces it.
+  Scope Limits{.ClosedWorld = flag(option::ClosedWorld),
+               .ExcludesBundled =
+                   value(option::Exclude).starts_with(option::Exclude.Default)};
   if (auto Fault =
           PathGlobs::create(list(option::Exclude)).moveInto(Limits.Exclude))
     return Fault;

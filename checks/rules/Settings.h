@@ -18,8 +18,9 @@ struct Option {
 
 namespace option {
 constexpr Option ClosedWorld{"vtidy.ClosedWorld", "false"};
-constexpr Option Exclude{"vtidy.Exclude",
-                         "third_party;3rdparty;vendor;external;_deps"};
+constexpr Option Exclude{
+    "vtidy.Exclude",
+    "third_party;third-party;thirdparty;3rdparty;vendor;external;_deps"};
 constexpr Option PublicHeaders{"vtidy.PublicHeaders", ""};
 constexpr Option EveryLeaf{"vtidy-could-be-final.EveryLeaf", "false"};
 constexpr Option IgnoredNames{

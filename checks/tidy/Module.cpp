@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "facts/Paths.h"
 #include "tidy/Overlay.h"
+#include "llvm/Support/CommandLine.h"
 #if LLVM_VERSION_MAJOR < 22
 #include "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
@@ -43,7 +44,7 @@ public:
 
 private:
   void report(const Finding &F, const UnitFindings &All, SourceManager &SM);
-  StringRef caveatOf(const Finding &F, const UnitFindings &All);
+  bool isStale(const Fix &Repair, const UnitFindings &All);
 
   std::string Name;
   ClangTidyContext *Context;
@@ -108,13 +109,23 @@ static SourceLocation locate(SourceManager &SM, StringRef Path,
       FID, std::min<size_t>(Loc.Offset, SM.getBufferData(FID).size()));
 }
 
-StringRef RuleCheck::caveatOf(const Finding &F, const UnitFindings &All) {
-  if (!F.Repair.isSafe() || !F.RestsOnIndex || !All.Basis)
-    return F.Repair.Caveat;
+bool RuleCheck::isStale(const Fix &Repair, const UnitFindings &All) {
+  if (!Repair.RestsOnIndex || !All.Basis)
+    return false;
   if (!Unit->IndexIsCurrent.has_value())
     Unit->IndexIsCurrent = All.Basis->isCurrent();
-  return Unit->IndexIsCurrent == true ? ""
-                                      : "the index is stale; run 'vtidy index'";
+  return Unit->IndexIsCurrent == false;
+}
+
+/// clang-apply-replacements applies a note's fix as readily as any other, so an
+/// unsafe one may be exported only to a user who asked for those.
+static bool mayOfferUnsafeFixes() {
+  auto IsGiven = [](StringRef Name) {
+    const llvm::cl::Option *Flag =
+        llvm::cl::getRegisteredOptions().lookup(Name);
+    return Flag && Flag->getNumOccurrences() > 0;
+  };
+  return !IsGiven("export-fixes") || IsGiven("fix-notes");
 }
 
 void RuleCheck::report(const Finding &F, const UnitFindings &All,
@@ -135,16 +146,21 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
   for (const Note &Each : F.Notes)
     NoteLocs.push_back(locate(SM, absolutePath(Each.Path, All.Root), Each.Loc));
 
+  bool Stale = isStale(F.Repair, All);
+  auto HintsIf = [&](bool Offered) {
+    return Offered ? ArrayRef(Hints) : ArrayRef<FixItHint>();
+  };
   // An error would count as the compiler's, and turn --fix off.
-  StringRef Caveat = caveatOf(F, All);
-  diag(Loc, "%0") << F.Message
-                  << ArrayRef(Hints).take_front(Caveat.empty() ? Hints.size()
-                                                               : 0);
+  diag(Loc, "%0") << F.Message << HintsIf(F.Repair.isSafe() && !Stale);
   for (auto [Each, Place] : llvm::zip(F.Notes, NoteLocs))
     if (Place.isValid())
       diag(Place, "%0", DiagnosticIDs::Note) << Each.Text;
-  if (!Caveat.empty() && !Hints.empty())
-    diag(Loc, "unsafe fix: %0", DiagnosticIDs::Note) << Caveat << Hints;
+  if (Stale)
+    diag(Loc, "no fix: the index is stale; run 'vtidy index'",
+         DiagnosticIDs::Note);
+  else if (F.Repair.exists() && !F.Repair.isSafe())
+    diag(Loc, "unsafe fix: %0", DiagnosticIDs::Note)
+        << F.Repair.Caveat << HintsIf(mayOfferUnsafeFixes());
 }
 
 static llvm::Expected<UnitFindings> checkWith(const ClangTidyOptions &Options,

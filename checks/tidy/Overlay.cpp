@@ -1,5 +1,5 @@
 #include "tidy/Overlay.h"
-#include "collect/Outline.h"
+#include "collect/WordIndex.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -60,13 +60,13 @@ recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
   return Findings;
 }
 
-static Facts outlineOf(const SourceManager &SM, const File &Seen,
-                       StringRef Root) {
+static Facts wordsOf(const SourceManager &SM, const File &Seen,
+                     StringRef Root) {
   OptionalFileEntryRef Entry =
       SM.getFileManager().getOptionalFileRef(absolutePath(Seen.Path, Root));
-  return outline(Seen.Path,
-                 Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "",
-                 Seen.Skipped);
+  return indexCode(Seen.Path,
+                   Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "",
+                   Seen.Skipped);
 }
 
 /// `Stored` are the facts of `Result.Basis`.
@@ -83,7 +83,7 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
     if (Old && Old->Content == Each.Content)
       continue;
     Changed.insert(idOf(Each.Path));
-    Own.push_back(outlineOf(AST.getSourceManager(), Each, Result.Root));
+    Own.push_back(wordsOf(AST.getSourceManager(), Each, Result.Root));
   }
 
   std::vector<const Facts *> FactSets;
@@ -98,6 +98,7 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
   if (Result.Basis) {
     Limits->WholeProgram = true;
     Limits->Layout = Result.Basis->head().Layout;
+    Limits->UnitFacts = Result.Basis->unitFacts();
   }
   Program P(std::move(FactSets), std::move(*Limits));
   llvm::Expected<RuleResults> Results = runRules(P, [&](StringRef Path) {

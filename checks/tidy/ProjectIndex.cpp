@@ -1,6 +1,7 @@
 #include "tidy/ProjectIndex.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
+#include "program/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -65,6 +66,12 @@ const std::optional<std::vector<Facts>> &ProjectIndex::facts() {
       All.push_back(std::move(*Result));
     }
     Decoded = std::move(All);
+    for (const Unit &Each : store()->Units) {
+      std::vector<const Facts *> &Own = ByUnit.emplace_back();
+      for (uint32_t Position : Each.FactSets)
+        if (describesUnit((*Decoded)[Position]))
+          Own.push_back(&(*Decoded)[Position]);
+    }
   });
   return Decoded;
 }

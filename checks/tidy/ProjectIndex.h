@@ -22,6 +22,10 @@ public:
 
   /// The facts of all units; unset if they turn out to be damaged.
   const std::optional<std::vector<Facts>> &facts();
+  /// See Scope::UnitFacts. Call facts() first.
+  const std::vector<std::vector<const Facts *>> &unitFacts() const {
+    return ByUnit;
+  }
   /// Whether all that the index rests on is still as it was.
   bool isCurrent();
 
@@ -35,6 +39,7 @@ private:
   std::once_flag StoreRead, FactsRead;
   std::optional<Store> Rest;
   std::optional<std::vector<Facts>> Decoded;
+  std::vector<std::vector<const Facts *>> ByUnit;
 };
 
 } // namespace vtidy

@@ -6,10 +6,14 @@ set(checks ${PROJECT_SOURCE_DIR}/checks)
 file(GLOB facts ${checks}/facts/*.cpp)
 list(FILTER facts EXCLUDE REGEX "/Version.cpp$")
 set(Index_under_test ${facts})
-set(Outline_under_test ${checks}/collect/Outline.cpp)
+file(GLOB WordIndex_under_test ${checks}/collect/Word*.cpp
+  ${checks}/collect/Token*.cpp ${checks}/collect/Invitations.cpp
+  ${checks}/facts/TextKinds.cpp)
+set(LinkCommands_under_test ${PROJECT_SOURCE_DIR}/tool/build/LinkCommand.cpp
+  ${PROJECT_SOURCE_DIR}/tool/build/Ninja.cpp)
 set(InstallScript_under_test ${PROJECT_SOURCE_DIR}/tool/build/BuildFolder.cpp)
 
-foreach(name Index Outline InstallScript)
+foreach(name Index InstallScript LinkCommands WordIndex)
   if(VTIDY_FUZZ)
     add_executable(fuzz${name} ${name}.cpp ${${name}_under_test})
     set(flags -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -1,9 +1,12 @@
 #include "build/BuildFolder.h"
+#include "build/Ninja.h"
 #include "facts/Paths.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+
 #include <set>
 
 namespace vtidy {
@@ -86,6 +89,27 @@ std::vector<std::string> findInstalled(StringRef Folder) {
   for (std::string &Path : Installed)
     Path = realPath(Path);
   return Installed;
+}
+
+BuildSteps readSteps(StringRef Folder) {
+  BuildSteps Steps;
+  NinjaBuild Ninja = readNinja(
+      [&](StringRef Path) { return readOrEmpty(absolutePath(Path, Folder)); });
+  for (const std::string &Script : Ninja.LinkCommands)
+    llvm::append_range(Steps.Links, parseLinkCommands(Script, Folder.str()));
+  for (const std::string &Path : Ninja.Generated)
+    Steps.Generated.push_back(realPath(absolutePath(Path, Folder)));
+
+  // Each line is `FOLDER/CMakeFiles/TARGET.dir`, and the command runs in
+  // FOLDER.
+  std::string Targets =
+      readOrEmpty(Folder + "/CMakeFiles/TargetDirectories.txt");
+  for (StringRef Line : llvm::split(Targets, '\n'))
+    llvm::append_range(
+        Steps.Links,
+        parseLinkCommands(readOrEmpty(Line.rtrim() + "/link.txt"),
+                          Line.rsplit("/CMakeFiles/").first.str()));
+  return Steps;
 }
 
 } // namespace vtidy

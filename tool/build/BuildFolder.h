@@ -3,9 +3,7 @@
 #ifndef VTIDY_BUILD_BUILDFOLDER_H
 #define VTIDY_BUILD_BUILDFOLDER_H
 
-#include "llvm/ADT/StringRef.h"
-#include <string>
-#include <vector>
+#include "build/LinkCommand.h"
 
 namespace vtidy {
 
@@ -27,6 +25,15 @@ InstallScript parseInstallScript(llvm::StringRef Text);
 
 /// The real paths of the headers and folders that the build installs.
 std::vector<std::string> findInstalled(llvm::StringRef Folder);
+
+struct BuildSteps {
+  std::vector<LinkCommand> Links;
+  /// The real paths of the C++ files that it generates.
+  std::vector<std::string> Generated;
+};
+
+/// From `build.ninja`, or from the `link.txt` files of CMake's Makefiles.
+BuildSteps readSteps(llvm::StringRef Folder);
 
 } // namespace vtidy
 

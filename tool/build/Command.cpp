@@ -42,6 +42,15 @@ Id Command::key(StringRef Root) const {
   return combine(flagsKey(Root), idOf(storedPath(File, Root)));
 }
 
+StringRef targetFolderOf(StringRef Object, StringRef Directory) {
+  for (StringRef Folder = path::parent_path(Object);
+       !Folder.empty() && !isWithin(Directory, Folder);
+       Folder = path::parent_path(Folder))
+    if (Folder.ends_with(".dir") || Folder.ends_with(".p"))
+      return Folder;
+  return "";
+}
+
 static bool namesCompiler(StringRef Word) {
   StringRef Name = path::filename(Word);
   Name.consume_back_insensitive(".exe");
@@ -145,10 +154,14 @@ void reduce(Command &Raw, std::set<std::string> &Dropped) {
       llvm::opt::Visibility(IsClangCL(Mode) ? CLOption : ClangOption));
 
   Raw.Written = languageOf(Raw.File, Mode, Flags);
-  // CMake puts objects in `TARGET.dir`, and Meson in `TARGET.p`.
-  for (StringRef Folder : llvm::split(Flags.getLastArgValue(OPT_o), '/'))
-    if (Folder.consume_back(".dir") || Folder.consume_back(".p"))
-      Raw.Targets = {Folder.str()};
+  if (const llvm::opt::Arg *Output = Flags.getLastArg(OPT_o, OPT__SLASH_Fo)) {
+    Raw.Objects = {absolutePath(
+        path::convert_to_slash(Output->getValue(), path::Style::windows),
+        Raw.Directory)};
+    if (StringRef Folder = targetFolderOf(Raw.Objects.front(), Raw.Directory);
+        !Folder.empty())
+      Raw.Targets = {path::stem(Folder).str()};
+  }
   Raw.Arguments = {Given.front()};
   std::vector<const llvm::opt::Arg *> All(Flags.begin(), Flags.end());
   for (auto [Index, A] : llvm::enumerate(All)) {

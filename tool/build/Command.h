@@ -20,6 +20,11 @@ struct Command {
   Language Written = Language::Cxx;
   /// The build's targets that the object file belongs to, where its path tells.
   std::vector<std::string> Targets;
+  /// The absolute paths of its object files, of which a merged command has
+  /// several.
+  std::vector<std::string> Objects;
+  /// The position of its database among those given.
+  uint32_t Database = 0;
   /// The flags are a guess, for a file that no database lists.
   bool Borrowed = false;
 
@@ -28,6 +33,11 @@ struct Command {
   /// The same with the file.
   Id key(llvm::StringRef Root) const;
 };
+
+/// The start of an object's path that names its target, or "". CMake puts
+/// objects in `TARGET.dir`, and Meson in `TARGET.p`.
+llvm::StringRef targetFolderOf(llvm::StringRef Object,
+                               llvm::StringRef Directory);
 
 /// Strips launchers, inputs, outputs and the flags that Clang does not know,
 /// which it adds to `Dropped`.

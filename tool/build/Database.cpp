@@ -132,6 +132,7 @@ Command borrowCommand(StringRef File, llvm::ArrayRef<Command> Others) {
   Result.File = File;
   Result.Written = Command::Language::Cxx;
   Result.Borrowed = true;
+  Result.Objects.clear();
   if (!isSourceFile(File))
     Result.Arguments.insert(Result.Arguments.end(), {"-x", "c++-header"});
   return Result;

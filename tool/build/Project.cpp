@@ -45,8 +45,7 @@ static std::string findRoot(llvm::ArrayRef<std::string> Databases,
   return path::parent_path(Sources.front()).str();
 }
 
-static Build describeBuild(const Project &P,
-                           llvm::ArrayRef<std::string> Sources) {
+static Build describeBuild(Project &P, llvm::ArrayRef<std::string> Sources) {
   std::set<std::string> Candidates, Folders, Installed;
   for (const Command &C : P.Commands)
     Candidates.insert(C.Directory);
@@ -76,6 +75,20 @@ static Build describeBuild(const Project &P,
         Installed.insert(storedPath(Path, P.Root));
 
   Build Layout{.Installed = {Installed.begin(), Installed.end()}};
+  for (const std::string &Folder : Candidates) {
+    BuildSteps Steps = readSteps(Folder);
+    llvm::move(Steps.Links, std::back_inserter(P.Links));
+    for (const std::string &Path : Steps.Generated)
+      if (isWithin(Path, P.Root))
+        Layout.Foreign.push_back(storedPath(Path, P.Root));
+  }
+  // A missing source elsewhere has been deleted since the build was configured.
+  for (const std::string &Path : P.Missing)
+    if (llvm::any_of(Folders, [&](StringRef Folder) {
+          return isWithin(realPath(Path), Folder);
+        }))
+      Layout.Unread.push_back(
+          {storedPath(Path, P.Root), "the build has yet to generate"});
   for (const std::string &Folder : Folders)
     if (isWithin(Folder, P.Root) && Folder != P.Root)
       Layout.Folders.push_back(storedPath(Folder, P.Root));
@@ -111,6 +124,8 @@ readCommands(const ProjectRequest &Request, Project &P) {
         readDatabase(P.Databases.back());
     if (!Read)
       return Read.takeError();
+    for (Command &C : *Read)
+      C.Database = P.Databases.size() - 1;
     llvm::move(*Read, std::back_inserter(Commands));
   }
   return Commands;
@@ -124,6 +139,39 @@ static llvm::Error checkIsOurs(StringRef Database, StringRef Root) {
       return llvm::Error::success();
   return withAdvice("the nearest compile database, '" + Database +
                     "', is for another project, '" + Root + "'");
+}
+
+/// Whether the folder has its own copy of each source, at some depth of its
+/// path.
+static bool holdsCopies(StringRef Folder, llvm::ArrayRef<std::string> Sources) {
+  if (llvm::any_of(Sources,
+                   [&](StringRef Each) { return isWithin(Each, Folder); }))
+    return false;
+  for (StringRef Original = path::parent_path(Sources.front());
+       !Original.empty(); Original = path::parent_path(Original))
+    if (llvm::all_of(Sources, [&](StringRef Each) {
+          std::string Copy = absolutePath(storedPath(Each, Original), Folder);
+          return fs::exists(Copy) && realPath(Copy) != Each;
+        }))
+      return true;
+  return false;
+}
+
+/// A copy of a project comes with a database that still names the original, and
+/// a worktree inside a checkout finds that checkout's database.
+static llvm::Error checkIsNotCopy(StringRef Database,
+                                  llvm::ArrayRef<std::string> Sources) {
+  std::string Here = realPath(".");
+  std::string Top = findUpwards(Here, ".git");
+  for (StringRef Folder = Here; !Folder.empty();
+       Folder = path::parent_path(Folder))
+    if ((isWithin(Database, Folder) || Folder == Top) &&
+        holdsCopies(Folder, Sources))
+      return withAdvice(
+          "'" + Database +
+          "' names the sources of another copy of this project, such as '" +
+          Sources.front() + "'");
+  return llvm::Error::success();
 }
 
 llvm::Expected<Project> openProject(const ProjectRequest &Request) {
@@ -166,6 +214,13 @@ llvm::Expected<Project> openProject(const ProjectRequest &Request) {
   if (!Request.Flags && Request.Builds.empty() && Request.Root.empty())
     if (llvm::Error Fault = checkIsOurs(P.Databases.front(), P.Root))
       return Fault;
+  if (!Request.Flags && Request.Root.empty()) {
+    if (llvm::Error Fault = checkIsNotCopy(P.Databases.front(), Sources))
+      return Fault;
+    if (std::string Top = findUpwards(realPath("."), ".git");
+        !Top.empty() && !isWithin(P.Root, Top))
+      P.OtherCheckout = Top;
+  }
   for (std::string &Database : P.Databases)
     Database = storedPath(Database, P.Root);
   P.Layout = describeBuild(P, Sources);
@@ -173,8 +228,10 @@ llvm::Expected<Project> openProject(const ProjectRequest &Request) {
   std::map<std::pair<std::string, Id>, Command> Distinct;
   for (const Command &C : std::exchange(P.Commands, {}))
     if (auto [Same, New] = Distinct.try_emplace({C.File, C.key(P.Root)}, C);
-        !New)
+        !New) {
       llvm::append_range(Same->second.Targets, C.Targets);
+      llvm::append_range(Same->second.Objects, C.Objects);
+    }
   llvm::move(llvm::make_second_range(Distinct), std::back_inserter(P.Commands));
   return P;
 }

@@ -3,7 +3,9 @@
 #ifndef VTIDY_BUILD_PROJECT_H
 #define VTIDY_BUILD_PROJECT_H
 
+#include "build/Checkout.h"
 #include "build/Command.h"
+#include "build/LinkCommand.h"
 #include "facts/Facts.h"
 #include "llvm/Support/Error.h"
 
@@ -31,6 +33,11 @@ struct Project {
   /// The files that have a command, but are gone or not yet generated.
   std::vector<std::string> Missing;
   std::set<std::string> DroppedFlags;
+  std::vector<LinkCommand> Links;
+  /// Set by a scan, along with the rest of `Layout`.
+  Checkout Around;
+  /// If vtidy runs in another checkout than the project's, the top of that one.
+  std::string OtherCheckout;
 };
 
 llvm::Expected<Project> openProject(const ProjectRequest &Request);

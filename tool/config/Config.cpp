@@ -131,10 +131,34 @@ const Config::Folder &Config::read(StringRef Path) {
   if (!Given.Exclude.empty())
     Set(option::Exclude.Key, llvm::join(Excluded, ";"));
 
+  Result.Exempt = Result.For;
+  Result.Exempt.Checks.clear();
+  std::string Globs = Merged.Checks.value_or("");
+  Result.EnablesOurs =
+      llvm::any_of(rules(), [Enabled = GlobList(Globs)](const Rule &Each) {
+        return Enabled.contains(Each.Name);
+      });
+  Result.DisablesAll =
+      !splitGlobs(Globs).empty() && splitGlobs(Globs).back() == "-*";
+  if (!Merged.ExcludeHeaderFilterRegex.value_or("").empty())
+    Result.ExcludedHeaders.emplace(*Merged.ExcludeHeaderFilterRegex);
+
   Result.Before = Merged.ExtraArgsBefore.value_or(Result.Before);
   Result.After = Merged.ExtraArgs.value_or(Result.After);
   llvm::append_range(Result.After, Given.ExtraArgs);
   return Result;
+}
+
+const Settings &Config::of(StringRef File, StringRef Root) {
+  const Folder &Top = read(Root),
+               &Here = read(llvm::sys::path::parent_path(File));
+  // At the top, globs that do not name our checks leave the default ones on.
+  bool TurnedOff = (Here.DisablesAll && !Top.DisablesAll) ||
+                   (Top.EnablesOurs && !Here.EnablesOurs);
+  return TurnedOff || (Here.ExcludedHeaders && !isSourceFile(File) &&
+                       Here.ExcludedHeaders->match(File))
+             ? Here.Exempt
+             : Here.For;
 }
 
 void Config::adjust(Command &C) {

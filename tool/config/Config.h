@@ -6,6 +6,7 @@
 
 #include "Options.h"
 #include "rules/Settings.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::tidy {
 class ClangTidyOptionsProvider;
@@ -22,6 +23,10 @@ public:
 
   /// For the files in a folder, which is absolute.
   const Settings &in(llvm::StringRef Folder) { return read(Folder).For; }
+  /// For one file of the project at `Root`. It has no checks if its folder
+  /// turns
+  /// them off, or `ExcludeHeaderFilterRegex` matches it.
+  const Settings &of(llvm::StringRef File, llvm::StringRef Root);
   /// Adds `ExtraArgs` and --extra-arg.
   void adjust(Command &C);
 
@@ -31,7 +36,12 @@ public:
 private:
   struct Folder {
     Settings For;
+    /// The same with no checks.
+    Settings Exempt;
     std::vector<std::string> Before, After;
+    std::optional<llvm::Regex> ExcludedHeaders;
+    /// Whether clang-tidy would run one of our checks here, and none at all.
+    bool EnablesOurs = false, DisablesAll = false;
   };
 
   const Folder &read(llvm::StringRef Path);

@@ -17,9 +17,13 @@ struct Totals {
   /// How many more findings, and safe fixes, --closed-world would bring.
   size_t ClosedWorldFindings = 0, ClosedWorldFixes = 0;
 
+  /// The unsafe fixes that link commands might show to be safe.
+  size_t AwaitGraph = 0;
+
   /// Only `vtidy fix` sets these.
   std::optional<size_t> Applied;
   size_t FilesChanged = 0;
+  size_t InInstalledHeaders = 0;
   std::map<std::string, size_t> Dropped;
 };
 

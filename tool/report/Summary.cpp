@@ -18,7 +18,10 @@ llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
     ++Counts.BySeverity[F.Level];
     if (!F.Repair.Caveat.empty())
       ++(F.Repair.exists() ? Counts.UnsafeFixes
-                           : Counts.NoFix)[F.Repair.Caveat];
+                           : Counts.NoFix)[F.Repair.reason()];
+    Counts.AwaitGraph += S.Tree.Layout.Graph.Inferred &&
+                         F.Repair.Obstacles.size() == 1 &&
+                         F.Repair.Obstacles.front().Against == Condition::Links;
   }
   using enum OpenReason::Kind;
   if (llvm::none_of(std::array{Exported, PublicHeader, OpenSubclass},
@@ -115,6 +118,19 @@ void printSummary(const Session &S, const Selection &R, const Totals &Counts) {
     say() << "--closed-world would add "
           << count(Counts.ClosedWorldFindings, "finding") << " and "
           << fixes(Counts.ClosedWorldFixes, "safe ") << "\n";
+  if (Counts.InInstalledHeaders > 0)
+    say() << Counts.InInstalledHeaders << " of the fixes "
+          << (Counts.InInstalledHeaders == 1 ? "edits" : "edit")
+          << " installed headers, whose users --closed-world assumes away\n";
+  if (Counts.AwaitGraph > 0)
+    say() << "found no link commands; with those of a CMake, Meson or Ninja "
+             "build folder, up to "
+          << fixes(Counts.AwaitGraph, "more ") << " could be shown safe\n";
+  if (llvm::StringRef Glob = R.Whole->files().unmatchedPublicGlob();
+      !Glob.empty())
+    say() << "'" << Glob
+          << "' in option vtidy.PublicHeaders matches no file (`;` separates "
+             "globs), so no fix in a header is safe\n";
   if (R.AssumesNoUsers)
     say() << "found no public headers, so no outside users are assumed (option "
              "vtidy.PublicHeaders)\n";
@@ -156,6 +172,7 @@ llvm::json::Object summaryOf(const Session &S, const Selection &R,
       {"assumesNoOutsideUsers", R.AssumesNoUsers}};
   if (Counts.Applied) {
     Summary["applied"] = *Counts.Applied;
+    Summary["inInstalledHeaders"] = Counts.InInstalledHeaders;
     Summary["dropped"] = objectOf(Counts.Dropped);
   }
   return Summary;

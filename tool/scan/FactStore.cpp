@@ -1,4 +1,5 @@
 #include "scan/FactStore.h"
+#include "program/Files.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace vtidy {
@@ -154,6 +155,14 @@ FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
     All.push_back(Decoded[Position].get());
   }
   return All;
+}
+
+std::vector<const Facts *> FactStore::describe(const Unit &U) const {
+  std::vector<const Facts *> Found;
+  for (uint32_t Position : U.FactSets)
+    if (Decoded[Position] && describesUnit(*Decoded[Position]))
+      Found.push_back(Decoded[Position].get());
+  return Found;
 }
 
 } // namespace vtidy

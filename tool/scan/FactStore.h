@@ -37,6 +37,10 @@ public:
   /// The same, whether or not it holds.
   const Unit *find(Id Key) const;
   Unit add(Unit Head, UnitResult Result);
+  /// Makes a result of this run a candidate for recall().
+  void remember(const Unit &Result) {
+    Known.insert_or_assign(Result.Key, Result);
+  }
 
   /// The first input of the state that has changed on disk by now, or null.
   const Input *findChange(const Snapshot &State);
@@ -47,6 +51,9 @@ public:
   /// Each part of the units once. Those above `Level` are left out.
   llvm::Expected<std::vector<const Facts *>> factsOf(llvm::ArrayRef<Unit> Units,
                                                      Detail Level);
+
+  /// See Scope::UnitFacts. The facts must have been asked for with factsOf().
+  std::vector<const Facts *> describe(const Unit &U) const;
 
   /// Whether saving would spare the next run any work.
   bool hasNews() const { return News; }

@@ -1,46 +1,160 @@
-// Finds the code that no unit compiled, and has it outlined.
+// Finds the text that no unit compiled, and has its words indexed.
 
-#include "build/BuildFolder.h"
-#include "collect/Outline.h"
+#include "collect/WordIndex.h"
 #include "facts/Paths.h"
+#include "facts/TextKinds.h"
 #include "program/Files.h"
 #include "scan/Scanner.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace vtidy {
 
 using llvm::StringRef;
+namespace path = llvm::sys::path;
 
-/// Adds the C++ files below a folder, and a listing of each folder on the way.
-/// Excluded folders count too: vendored code can derive from a project class.
-static void walk(const Project &Tree, const std::string &Folder,
-                 std::set<std::string> &Paths, std::vector<Input> &Listings) {
-  std::string Absolute = absolutePath(Folder, Tree.Root);
-  if (!Folder.empty() && (llvm::is_contained(Tree.Layout.Folders, Folder) ||
-                          isBuildFolder(Absolute)))
-    return;
-  Id Stamp = stampOf(Absolute);
-  std::vector<std::string> Names = listFolder(Absolute);
-  Listings.push_back({Folder, Input::Kind::Listing, digestOf(Names), Stamp});
-  for (StringRef Name : Names)
-    if (Name.consume_back("/"))
-      walk(Tree, absolutePath(Name, Folder), Paths, Listings);
-    else if (std::string Path = absolutePath(Name, Absolute);
-             !llvm::sys::fs::is_symlink_file(Path))
-      Paths.insert(absolutePath(Name, Folder));
-    else if (llvm::sys::fs::is_regular_file(Path))
-      Paths.insert(storedPath(realPath(Path), Tree.Root));
-}
+namespace {
 
-static UnitResult lexFile(FileCache &From, StringRef Path,
-                          llvm::ArrayRef<Range> Uncompiled) {
+/// How a file is to be read.
+enum class Reading : uint8_t {
+  /// As its name and text suggest.
+  Guess,
+  /// The build compiles it as C, so it may hold `main`.
+  C,
+  /// A unit reads it, or an `#include` names it.
+  Code,
+};
+
+using Readings = std::map<std::string, Reading>;
+
+} // namespace
+
+static UnitResult indexFile(FileCache &From, StringRef Path, Reading How,
+                            llvm::ArrayRef<Range> Uncompiled) {
+  std::string Absolute = absolutePath(Path, From.Root);
+  if (Id Stamp = stampOf(Absolute); How == Reading::Guess && isInert(Absolute))
+    return {.Inputs = {{Path.str(), Input::Kind::Inert, Id::None, Stamp}}};
   UnitResult Result;
-  if (llvm::ErrorOr<StringRef> Text = From.read(absolutePath(Path, From.Root)))
-    Result.add(outline(Path, *Text, Uncompiled));
+  std::string Storage;
+  if (llvm::ErrorOr<StringRef> Bytes = From.read(Absolute); !Bytes)
+    Result.Failure = "cannot be read: " + Bytes.getError().message();
+  else if (StringRef Text = decodeText(*Bytes, Storage);
+           How == Reading::Code || (How == Reading::Guess &&
+                                    classifyText(Path, Text) == TextKind::Code))
+    Result.add(indexCode(Path, Text, Uncompiled));
   else
-    Result.Failure = "cannot be read: " + Text.getError().message();
+    Result.add(indexProse(Path, Text));
   Result.Inputs = From.takeInputs();
   return Result;
+}
+
+/// The include folders that belong to the project or its builds.
+static std::set<std::string> findIncludeFolders(const Project &Tree) {
+  std::set<std::pair<StringRef, StringRef>> Written;
+  for (const Command &C : Tree.Commands) {
+    StringRef Previous;
+    for (StringRef Word : C.Arguments) {
+      if (llvm::is_contained({"-I", "-isystem", "-iquote"},
+                             std::exchange(Previous, Word)) ||
+          Word.consume_front("-I") || Word.consume_front("-isystem"))
+        Written.emplace(C.Directory, Word);
+    }
+  }
+  std::set<std::string> Folders;
+  for (auto [Directory, Folder] : Written)
+    if (std::string Real = realPath(absolutePath(Folder, Directory));
+        !Folder.empty() &&
+        (isWithin(Real, Tree.Root) ||
+         llvm::any_of(Tree.Databases, [&](StringRef Database) {
+           return isWithin(
+               Real, path::parent_path(absolutePath(Database, Tree.Root)));
+         })))
+      Folders.insert(Real);
+  return Folders;
+}
+
+/// The files that the texts include, but that are not in `Indexed`: generated
+/// ones in a build folder, and those whose name does not say C++.
+static Readings findIncluded(llvm::ArrayRef<const Facts *> FactSets,
+                             llvm::StringSet<> &Indexed, const Project &Tree) {
+  for (const Facts *Set : FactSets)
+    for (const FileWords &File : Set->Words)
+      Indexed.insert(path::filename(File.Path));
+  std::set<std::string> Folders = findIncludeFolders(Tree);
+  Readings Found;
+  auto Try = [&](StringRef Header, StringRef Folder) {
+    if (std::string Path = absolutePath(Header, Folder);
+        llvm::sys::fs::is_regular_file(Path))
+      Found[storedPath(realPath(Path), Tree.Root)] = Reading::Code;
+  };
+  for (const Facts *Set : FactSets)
+    for (const FileWords &File : Set->Words)
+      for (StringRef Header : File.Includes)
+        if (!Header.empty() && !path::is_absolute(Header) &&
+            Indexed.insert(path::filename(Header)).second) {
+          Try(Header, path::parent_path(absolutePath(File.Path, Tree.Root)));
+          for (StringRef Folder : Folders)
+            Try(Header, Folder);
+        }
+  return Found;
+}
+
+static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
+                                                    const Readings &Paths,
+                                                    const Files &Read,
+                                                    const EditedTexts &Edited) {
+  auto UncompiledIn = [&](StringRef Path) {
+    return Read.wasRead(idOf(Path)) ? Read.skipped(idOf(Path))
+                                    : llvm::ArrayRef(WholeFile);
+  };
+  std::vector<Unit> Lexed;
+  std::vector<size_t> Stale;
+  for (const auto &[Path, How] : Paths) {
+    Id Key = combine(combine(idOf(Path), Id(How)),
+                     idOf(encode(UncompiledIn(Path).vec())));
+    const Unit *Cached = Edited.contains(Path)
+                             ? nullptr
+                             : Scan.Known.recall(Key, Detail::Checks);
+    // Whether a file can be read is not among its inputs.
+    if (!Cached || !Cached->Failure.empty()) {
+      Stale.push_back(Lexed.size());
+      Cached = nullptr;
+    }
+    Lexed.push_back(Cached ? *Cached : Unit{.Key = Key, .File = Path});
+  }
+  auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root, Edited);
+  if (llvm::Error Fault = runJobs(
+          Scan.Pool, "lexing", Stale.size(),
+          [&](size_t Job) {
+            const std::string &Path = Lexed[Stale[Job]].File;
+            return encode(
+                indexFile(*Source, Path, Paths.at(Path), UncompiledIn(Path)));
+          },
+          [&](size_t Job, llvm::Expected<std::string> Reply) {
+            Unit &Head = Lexed[Stale[Job]];
+            Head = Scan.Known.add(Head, resultOf(std::move(Reply)));
+            if (!Edited.contains(Head.File))
+              Scan.Known.remember(Head);
+          }))
+    return Fault;
+  return Lexed;
+}
+
+/// A unit with no facts, by which a new file makes the index stale.
+static Unit listingOf(FactStore &Known, const std::string &Folder,
+                      Input::Kind What) {
+  Id Key = combine(Id(What), idOf(Folder));
+  if (const Unit *Cached = Known.recall(Key, Detail::Checks))
+    return *Cached;
+  std::string Absolute = absolutePath(Folder, Known.Root);
+  Id Stamp = stampOf(Absolute);
+  Unit Listing =
+      Known.add({.Key = Key},
+                {.Inputs = {{Folder, What, digestOf(listFolder(Absolute, What)),
+                             Stamp}}});
+  Known.remember(Listing);
+  return Listing;
 }
 
 llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
@@ -50,47 +164,30 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
     return FactSets.takeError();
   Scope Everything;
   Files Read(*FactSets, Everything);
-  std::set<std::string> Paths;
-  UnitResult Folders;
-  walk(Tree, "", Paths, Folders.Inputs);
-  for (StringRef Path : Read.read())
-    Paths.insert(Path.str());
-  for (const Unit &Each : Units)
-    Paths.insert(Each.File);
-
-  auto UncompiledIn = [&](StringRef Path) {
-    static constexpr Range Whole{0, UINT32_MAX};
-    return Read.wasRead(idOf(Path)) ? Read.skipped(idOf(Path))
-                                    : llvm::ArrayRef(Whole);
-  };
   std::vector<Unit> Lexed;
-  std::vector<size_t> Stale;
-  for (const std::string &Path : Paths) {
-    Id Key = combine(idOf(Path), idOf(encode(UncompiledIn(Path).vec())));
-    const Unit *Cached =
-        Edited.contains(Path) ? nullptr : Known.recall(Key, Detail::Checks);
-    if (!Cached)
-      Stale.push_back(Lexed.size());
-    Lexed.push_back(Cached ? *Cached : Unit{.Key = Key, .File = Path});
-  }
-  auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Tree.Root, Edited);
-  if (llvm::Error Fault = runJobs(
-          Pool, "lexing", Stale.size(),
-          [&](size_t Job) {
-            StringRef Path = Lexed[Stale[Job]].File;
-            return encode(lexFile(*Source, Path, UncompiledIn(Path)));
-          },
-          [&](size_t Job, llvm::Expected<std::string> Reply) {
-            Unit &Head = Lexed[Stale[Job]];
-            Head = Known.add(Head, resultOf(std::move(Reply)));
-          }))
-    return Fault;
+  for (const auto &[Folder, What] : Tree.Around.Folders)
+    Lexed.push_back(listingOf(Known, Folder, What));
 
-  Id Key = Id::None;
-  for (const Input &Listing : Folders.Inputs)
-    Key = combine(Key, Listing.key());
-  const Unit *Cached = Known.recall(Key, Detail::Checks);
-  Lexed.push_back(Cached ? *Cached : Known.add({.Key = Key}, Folders));
+  Readings Paths;
+  for (const std::string &Path : Tree.Around.Files)
+    Paths[Path] = Reading::Guess;
+  for (const Command &C : Tree.Commands)
+    Paths[storedPath(realPath(C.File), Tree.Root)] =
+        C.Written == Command::Language::C ? Reading::C : Reading::Code;
+  for (StringRef Path : Read.read())
+    Paths[Path.str()] = Reading::Code;
+  for (const Unit &Each : Units)
+    Paths[Each.File] = Reading::Code;
+
+  for (llvm::StringSet<> Indexed; !Paths.empty();) {
+    llvm::Expected<std::vector<Unit>> More =
+        indexFiles(*this, Paths, Read, Edited);
+    auto Words = More ? Known.factsOf(*More, Detail::Checks) : More.takeError();
+    if (!Words)
+      return Words.takeError();
+    llvm::append_range(Lexed, *More);
+    Paths = findIncluded(*Words, Indexed, Tree);
+  }
   return Lexed;
 }
 

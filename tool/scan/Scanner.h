@@ -31,7 +31,8 @@ struct Scanner {
                        llvm::function_ref<void(size_t, UnitResult)> Done) const;
   Unit unitFor(const Command &C, UnitResult Result);
 
-  /// Outlines what `Units` leave uncompiled, in their files and in the tree.
+  /// Indexes the words that `Units` leave uncompiled, in their files and in the
+  /// tree.
   llvm::Expected<std::vector<Unit>> lex(llvm::ArrayRef<Unit> Units,
                                         const EditedTexts &Edited);
 

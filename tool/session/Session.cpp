@@ -1,5 +1,6 @@
 #include "session/Session.h"
 #include "build/Database.h"
+#include "build/Graph.h"
 #include "facts/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,8 +100,9 @@ Session::openAndScan(const Options &Given, llvm::ArrayRef<std::string> Paths,
 }
 
 const Settings &Session::settingsOf(StringRef StoredPath) {
-  return Configuration.in(
-      absolutePath(path::parent_path(StoredPath), Tree.Root));
+  if (StoredPath.empty())
+    return Configuration.in(Tree.Root);
+  return Configuration.of(absolutePath(StoredPath, Tree.Root), Tree.Root);
 }
 
 bool Session::isNamed(StringRef StoredPath) const {
@@ -133,6 +135,22 @@ llvm::Error Session::borrowFlags() {
   return llvm::Error::success();
 }
 
+/// Completes the layout, and indexes the text that the units leave uncompiled.
+llvm::Error Session::readSurroundings() {
+  Build &Layout = Tree.Layout;
+  Layout.Graph = makeGraph(Commands, Tree.Links, Tree.Root);
+  std::vector<std::string> Sources;
+  for (const BuildUnit &Each : Layout.Graph.Units)
+    Sources.push_back(absolutePath(Each.File, Tree.Root));
+  Tree.Around = readCheckout(Tree.Root, Sources, Layout);
+  if (llvm::Error Fault = Scan.lex(State.Units, {}).moveInto(State.Lexed))
+    return Fault;
+  for (const Unit &Each : State.Lexed)
+    if (!Each.Failure.empty())
+      Layout.Unread.push_back({Each.File, "cannot be read"});
+  return llvm::Error::success();
+}
+
 llvm::Error Session::scan(bool MustSave) {
   // Files on the command line are no whole program for others to rely on.
   bool Caches = !Given.NoCache && !Tree.Databases.empty();
@@ -146,7 +164,7 @@ llvm::Error Session::scan(bool MustSave) {
     return Fault;
   if (llvm::Error Fault = borrowFlags())
     return Fault;
-  if (llvm::Error Fault = Scan.lex(State.Units, {}).moveInto(State.Lexed))
+  if (llvm::Error Fault = readSurroundings())
     return Fault;
   warnOfUnparsed();
 
@@ -211,16 +229,18 @@ llvm::Error Session::save(Index Head) {
 llvm::Expected<std::unique_ptr<Program>> Session::programOf(const Snapshot &Of,
                                                             bool ClosedWorld) {
   auto FactSets = Known.factsOf(Of.Units, Scan.How.Level);
-  auto Outlines =
+  auto Words =
       FactSets ? Known.factsOf(Of.Lexed, Scan.How.Level) : FactSets.takeError();
   llvm::Expected<Scope> Limits =
-      Outlines ? settingsOf("").scope() : Outlines.takeError();
+      Words ? settingsOf("").scope() : Words.takeError();
   if (!Limits)
     return Limits.takeError();
-  llvm::append_range(*FactSets, *Outlines);
+  llvm::append_range(*FactSets, *Words);
   Limits->WholeProgram = true;
   Limits->ClosedWorld |= ClosedWorld;
   Limits->Layout = Tree.Layout;
+  for (const Unit &Each : Of.Units)
+    Limits->UnitFacts.push_back(Known.describe(Each));
   return std::make_unique<Program>(std::move(*FactSets), std::move(*Limits));
 }
 

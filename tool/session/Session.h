@@ -60,6 +60,7 @@ public:
 
 private:
   llvm::Error borrowFlags();
+  llvm::Error readSurroundings();
   llvm::Error save(Index Head);
 };
 

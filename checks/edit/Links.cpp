@@ -1,0 +1,252 @@
+// The condition that every new reference links. A virtual call needs no symbol,
+// but a direct one needs the method's, or all that its inline body names. And a
+// vtable that moves to other units takes the needs of its entries there.
+
+#include "edit/Conditions.h"
+#include "facts/Paths.h"
+
+namespace vtidy {
+namespace {
+
+/// Code that may make a call: a unit, or a source that the build does not have.
+struct Caller {
+  std::optional<uint32_t> Unit;
+  Id Source = Id::None;
+  Place At;
+};
+
+class LinkChecker {
+public:
+  LinkChecker(Program &P, const Effects &Does)
+      : P(P), Does(Does), Built(P.binaries()),
+        Words(P.openness().uncompiled().words()),
+        ClassFile(Does.Owner->written().Loc.File) {}
+
+  MaybeGap showCalls(const DirectCalls &Calls);
+  MaybeGap showVtable(const Class &Record);
+
+private:
+  void addCaller(const Caller &Found);
+  void addReaders(Id File, Place At);
+  void addIncluders(Id File, Place At, bool UnbuiltOnly);
+  MaybeGap showCallable(const MethodRef &M, llvm::StringRef Subject);
+  std::string findGap(const Caller &From,
+                      llvm::ArrayRef<const Definition *> Bodies);
+  bool unbuiltLinks(Id Source, Id Symbol);
+
+  Program &P;
+  const Effects &Does;
+  Binaries &Built;
+  WordTable &Words;
+  Id ClassFile;
+  std::vector<Caller> Callers;
+  llvm::DenseSet<std::pair<Id, uint32_t>> Seen;
+};
+
+} // namespace
+
+void LinkChecker::addCaller(const Caller &Found) {
+  if (Seen.insert({Found.Source, Found.Unit.value_or(0)}).second)
+    Callers.push_back(Found);
+}
+
+/// The units that read both the file and the class.
+void LinkChecker::addReaders(Id File, Place At) {
+  llvm::ArrayRef<uint32_t> OfClass = Built.readersOf(ClassFile);
+  // A library's template is a file that no unit is said to read.
+  for (uint32_t Unit :
+       P.files().wasRead(File) ? Built.readersOf(File) : OfClass)
+    if (llvm::binary_search(OfClass, Unit))
+      addCaller({Unit, Id::None, At});
+  // An editor may have a file open that is not in the index yet.
+  if (P.files().wasRead(File) && Built.readersOf(File).empty() &&
+      !P.openness().isConfined(*Does.Owner))
+    addCaller({std::nullopt, File, At});
+}
+
+/// The sources that include both in some configuration.
+void LinkChecker::addIncluders(Id File, Place At, bool UnbuiltOnly) {
+  const Includes::FileSet &OfClass = Words.includes().includersOf(ClassFile);
+  for (Id Source : Words.includes().includersOf(File)) {
+    if (!OfClass.contains(Source) || isHeaderFile(Words.of(Source).Path))
+      continue;
+    if (!P.files().wasRead(Source))
+      addCaller({std::nullopt, Source, At});
+    else if (!UnbuiltOnly)
+      for (uint32_t Unit : Built.unitsOf(Source))
+        addCaller({Unit, Id::None, At});
+  }
+}
+
+/// A source that constructs a class must be linked with the vtable's library.
+bool LinkChecker::unbuiltLinks(Id Source, Id Symbol) {
+  return llvm::any_of(Built.definersOf(Symbol),
+                      [&](const Binaries::Definer &Provider) {
+                        return llvm::any_of(
+                            P.openness().uncompiled().constructedIn(
+                                Source, P.hierarchy()),
+                            [&](Id Class) {
+                              return llvm::any_of(
+                                  Built.definersOf(Class),
+                                  [&](const Binaries::Definer &Vtable) {
+                                    return Built.dependsOn(Vtable.Unit,
+                                                           Provider.Unit);
+                                  });
+                            });
+                      }) &&
+         llvm::none_of(Built.definersOf(Symbol),
+                       std::mem_fn(&Binaries::Definer::Hidden));
+}
+
+/// `Bodies` are the variants of one method's definition.
+std::string LinkChecker::findGap(const Caller &From,
+                                 llvm::ArrayRef<const Definition *> Bodies) {
+  bool Any = false;
+  for (const Definition *Body : Bodies) {
+    Id File = Body->Loc.File;
+    if (Body->Inline &&
+        !(From.Unit ? llvm::binary_search(Built.readersOf(File), *From.Unit)
+                    : Words.includes().includersOf(File).contains(From.Source)))
+      continue;
+    Any = true;
+    for (Id Symbol : Body->Needs) {
+      if (!From.Unit && !unbuiltLinks(From.Source, Symbol))
+        return "a symbol that '" + Words.of(From.Source).Path +
+               "', which is not in the build, may not link";
+      if (std::string Lack = From.Unit ? Built.findGap(*From.Unit, Symbol) : "";
+          !Lack.empty())
+        return "a symbol that " + Lack;
+    }
+  }
+  return Any ? "" : "a body that its caller cannot see";
+}
+
+MaybeGap LinkChecker::showCallable(const MethodRef &M,
+                                   llvm::StringRef Subject) {
+  llvm::ArrayRef<const Definition *> Bodies =
+      P.usage().definitionsOf(M.Is->Self);
+  // A template's method is instantiated only once it is needed.
+  if (Bodies.empty() && M.Is->Self != M.Is->Pattern)
+    Bodies = P.usage().definitionsOf(M.Is->Pattern);
+  if (Callers.empty() || (Bodies.empty() && M.Is->NeedsNoDefinition))
+    return std::nullopt;
+  if (Bodies.empty())
+    return gap(Callers.front().At,
+               "{0} would need a symbol that no unit defines", Subject);
+  for (const Caller &Each : Callers)
+    if (std::string Lack = findGap(Each, Bodies); !Lack.empty())
+      return gap(Each.At, "{0} would need {1}", Subject, Lack);
+  return std::nullopt;
+}
+
+MaybeGap LinkChecker::showCalls(const DirectCalls &Calls) {
+  const MethodRef &M = Calls.Runs;
+  for (const Use *Call : P.usage().of(M.Is->Self, Use::Kind::CallWithoutBody))
+    if (llvm::is_contained(Calls.Sites, Call->Loc))
+      return gap(placeOf(P, Call->Loc),
+                 "a caller of '{0}' cannot see the template's body", M.name());
+  if (!Calls.Sites.empty() && !M.Is->NeedsNoDefinition &&
+      P.usage().definitionsOf(P.hierarchy(), *M.Is).empty())
+    return gap(placeOf(P, Calls.Sites.front()),
+               "'{0}' has no definition in the project", M.name());
+
+  Callers.clear();
+  Seen.clear();
+  for (const Location &Site : Calls.Sites) {
+    addReaders(Site.File, placeOf(P, Site));
+    addIncluders(Site.File, placeOf(P, Site), /*UnbuiltOnly=*/true);
+  }
+  if (!Does.OneCallOnly) {
+    for (const Hit &Call : findUnresolvedCalls(P, *Does.Owner, *M.Is))
+      addIncluders(Call.file(), Call.place(),
+                   /*UnbuiltOnly=*/Call.In->Compiled &&
+                       Call.In->What != Passage::Kind::Macro);
+    // Libraries' templates call these, and no word in a text gives them away.
+    if (M.Is->Destructor || identifierOf(*M.Is) == "operator") {
+      addReaders(ClassFile, placeOf(P, M.Is->Loc));
+      for (const Hit &Named :
+           P.openness().uncompiled().mentionsOf(*Does.Owner).Harmless)
+        addIncluders(Named.file(), Named.place(), /*UnbuiltOnly=*/true);
+    }
+  }
+  return showCallable(M, "'" + M.name() + "'");
+}
+
+bool movesVtable(Program &P, const Effects &Does, const Class &Record) {
+  const auto Key = llvm::find_if(Record.Methods, std::mem_fn(&Method::Key));
+  if (Key == Record.Methods.end() ||
+      llvm::none_of(Does.Dropped, [&](const MethodRef &M) {
+        return M.Is->Self == Key->Self;
+      }))
+    return false;
+  // It stays if each method that can be the next key is defined beside this
+  // one.
+  auto FilesOf = [&](const Method &M) {
+    llvm::SmallSetVector<Id, 2> Files;
+    for (const Definition *Body : P.usage().definitionsOf(M.Self))
+      Files.insert(Body->Loc.File);
+    return Files;
+  };
+  for (const Method &M : llvm::make_range(Key + 1, Record.Methods.end())) {
+    auto Bodies = P.usage().definitionsOf(M.Self);
+    if (M.Pure || (!Bodies.empty() && !Bodies.front()->OutOfLine))
+      continue;
+    if (FilesOf(M) != FilesOf(*Key) || Bodies.empty() || Bodies.front()->Inline)
+      return true;
+    if (!Does.MayBeDropped.contains(M.Pattern) &&
+        !isConditional(P, M.Loc, Record.Loc.Offset))
+      return false;
+  }
+  return true;
+}
+
+MaybeGap LinkChecker::showVtable(const Class &Record) {
+  Place At =
+      placeOf(P, llvm::find_if(Record.Methods, std::mem_fn(&Method::Key))->Loc);
+  Callers.clear();
+  Seen.clear();
+  std::map<uint32_t, bool> Rtti;
+  for (uint32_t Unit : Built.readersOf(ClassFile)) {
+    const BuildUnit &Reader = Built.unit(Unit);
+    if (Rtti.try_emplace(Reader.Database, Reader.Rtti).first->second !=
+        Reader.Rtti)
+      return gap(At,
+                 "the vtable of '{0}' would move, and some of its users are "
+                 "built without RTTI",
+                 Record.Name);
+    if (Built.imports(Unit, Record.Self))
+      addCaller({Unit, Id::None, At});
+  }
+  for (Use::Kind How : {Use::Kind::DynamicCastTo, Use::Kind::TypeNamed})
+    for (const Use *Test : P.usage().of(Record.Self, How))
+      addReaders(Test->Loc.File, At);
+  for (const Hit &Named :
+       P.openness().uncompiled().mentionsOf(*Does.Owner).Harmless)
+    if (Named.At->How != Form::Plain)
+      addIncluders(Named.file(), At, /*UnbuiltOnly=*/false);
+  for (const MethodRef &Entry : P.hierarchy().vtableOf(Record.Self))
+    if (P.files().isProject(Entry.Is->Loc.File))
+      if (MaybeGap Found = showCallable(Entry, "the vtable of '" + Record.Name +
+                                                   "' would move, and"))
+        return Found;
+  return std::nullopt;
+}
+
+MaybeGap showLinks(Program &P, const Effects &Does) {
+  for (const MethodRef &M : Does.Edited)
+    if (!M.Is->NeedsNoDefinition &&
+        P.usage().definitionsOf(P.hierarchy(), *M.Is).empty())
+      return gap(placeOf(P, M.Is->Loc),
+                 "'{0}' has no definition in the project", M.name());
+  LinkChecker Check(P, Does);
+  for (const DirectCalls &Calls : Does.Direct)
+    if (MaybeGap Found = Check.showCalls(Calls))
+      return Found;
+  for (const Class *Record : Does.Owner->Records)
+    if (movesVtable(P, Does, *Record))
+      if (MaybeGap Found = Check.showVtable(*Record))
+        return Found;
+  return std::nullopt;
+}
+
+} // namespace vtidy

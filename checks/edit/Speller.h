@@ -1,0 +1,31 @@
+// Spells a change as edits, in the way that the project writes.
+
+#ifndef VTIDY_EDIT_SPELLER_H
+#define VTIDY_EDIT_SPELLER_H
+
+#include "edit/Change.h"
+#include "edit/Fix.h"
+
+namespace vtidy {
+
+class Speller {
+public:
+  explicit Speller(Program &P) : P(P) {}
+
+  /// The edits, or a caveat that says why there are none.
+  Fix spell(const Change &Proposed, const Effects &Does);
+
+private:
+  Fix spellDrops(const Effects &Does) const;
+  /// Replaces the keyword in the edit with the project's macro for it.
+  void useFinalMacro(Fix &Result, const Location &Loc);
+  llvm::StringRef findFinalMacro();
+
+  Program &P;
+  /// Empty where the project mostly writes the keyword itself.
+  std::optional<llvm::StringRef> FinalMacro;
+};
+
+} // namespace vtidy
+
+#endif

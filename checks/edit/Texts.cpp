@@ -1,0 +1,129 @@
+// The conditions about text: all of it was read, each mention in it is
+// accounted for, and the class has only one.
+
+#include "edit/Conditions.h"
+
+namespace vtidy {
+
+MaybeGap showAllRead(Program &P, const Effects &Does) {
+  const Class &Written = Does.Owner->written();
+  if (!P.scope().WholeProgram && !P.openness().isConfined(*Does.Owner))
+    return gap(placeOf(P, Written.Loc),
+               "other units may use '{0}', and there is no index",
+               Written.Name);
+  if (const auto &Unread = P.scope().Layout.Unread;
+      !Unread.empty() && !Written.LocalToFunction)
+    return gap({Unread.front().Path}, "text that {0} may use the class",
+               Unread.front().Why);
+  if (llvm::StringRef Glob = P.files().unmatchedPublicGlob();
+      !Glob.empty() && !P.openness().isConfined(*Does.Owner))
+    return gap({},
+               "'{0}' in option PublicHeaders matches no file, so any header "
+               "may be public",
+               Glob);
+  return std::nullopt;
+}
+
+static bool canSee(WordTable &Words, const Hit &From,
+                   const SourceClass &Owner) {
+  return Words.includes().canMeet(From.file(), Owner.written().Loc.File);
+}
+
+std::vector<Hit> findUnresolvedCalls(Program &P, const SourceClass &Owner,
+                                     const Method &M) {
+  std::vector<Hit> Calls;
+  WordTable &Words = P.openness().uncompiled().words();
+  for (const Hit &Each : Words.hitsOf(wordOf(identifierOf(M))))
+    if (llvm::is_contained({Form::Call, Form::NestedCall, Form::MemberCall},
+                           Each.At->How) &&
+        Each.In->What != Passage::Kind::Class && Words.isUnresolved(*Each.In) &&
+        canSee(Words, Each, Owner))
+      Calls.push_back(Each);
+  return Calls;
+}
+
+static MaybeGap showClassMentions(Program &P, const SourceClass &Owner,
+                                  bool MethodsOnly) {
+  Uncompiled &Text = P.openness().uncompiled();
+  const std::string &Name = Owner.written().Name;
+  const ClassMentions &Found = Text.mentionsOf(Owner);
+  if (!Found.Unaccounted.empty())
+    return gap(
+        Found.Unaccounted.front().place(),
+        "code that was not compiled uses '{0}' in a way that vtidy cannot tell",
+        Name);
+  for (const Hit &Deriver : Found.Derivers) {
+    // Neither a library's members nor those of a macro's users are in sight.
+    bool Argument = Deriver.At->How != Form::Base;
+    if (Argument
+            ? Text.words().definitionsOf(Deriver.At->Context).empty()
+            : Deriver.In->What == Passage::Kind::Macro && !Deriver.In->Compiled)
+      return gap(
+          Deriver.place(),
+          "a macro or template that was not expanded may derive from '{0}'",
+          Name);
+  }
+  for (const Hit &Use : Text.words().namelessDerivations())
+    if (!MethodsOnly && canSee(Text.words(), Use, Owner))
+      return gap(Use.place(),
+                 "code that was not compiled derives from the class of an "
+                 "object, which may be '{0}'",
+                 Name);
+  return std::nullopt;
+}
+
+/// A class whose base is in no file that vtidy has read, such as a generated
+/// one.
+static bool hasUnknownBase(const WordTable &Words, const Passage &Class) {
+  return llvm::any_of(Class.Words, [&](const Occurrence &Each) {
+    return Each.How == Form::Base && Each.Context != wordOf("std") &&
+           Words.definitionsOf(Each.Name).empty();
+  });
+}
+
+static MaybeGap showMethodMentions(Program &P, const SourceClass &Owner,
+                                   const MethodRef &M) {
+  Uncompiled &Text = P.openness().uncompiled();
+  WordTable &Words = Text.words();
+  const Uncompiled::Naming &Names = Text.namingOf(identifierOf(*M.Is));
+  for (const Hit &Class : Names.Classes)
+    if (!Class.In->Open && hasUnknownBase(Words, *Class.In) &&
+        Words.includes()
+            .includersOf(Owner.written().Loc.File)
+            .contains(Class.file()))
+      return gap(Class.place(),
+                 "a class that was not compiled declares '{0}', and its base "
+                 "is not known",
+                 M.Is->Name);
+  if (Names.InDerivingTemplate)
+    for (const Hit &Use : Words.namelessDerivations())
+      if (canSee(Words, Use, Owner))
+        return gap(Names.InDerivingTemplate,
+                   "a template that derives from its argument declares '{0}'",
+                   M.Is->Name);
+  return std::nullopt;
+}
+
+MaybeGap showMentions(Program &P, const Effects &Does) {
+  if (Does.OneCallOnly)
+    return std::nullopt;
+  for (const SourceClass *Each : descendantsOf(*Does.Owner))
+    if (MaybeGap Found =
+            showClassMentions(P, *Each, /*MethodsOnly=*/!Does.SealsClass))
+      return Found;
+  for (const MethodRef &M : Does.Edited)
+    if (MaybeGap Found = showMethodMentions(P, *Does.Owner, M))
+      return Found;
+  return std::nullopt;
+}
+
+MaybeGap showOneText(Program &P, const Effects &Does) {
+  auto Copies = P.hierarchy().copiesOf(*Does.Owner);
+  if (Copies.empty())
+    return std::nullopt;
+  const Class &Copy = Copies.front()->written();
+  return gap(placeOf(P, Copy.Loc),
+             "some units read '{0}' from a copy of its header", Copy.Name);
+}
+
+} // namespace vtidy

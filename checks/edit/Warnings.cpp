@@ -1,0 +1,39 @@
+// The condition that neither GCC nor Clang has anything new to warn of.
+
+#include "edit/Conditions.h"
+
+namespace vtidy {
+
+MaybeGap showNoWarning(Program &P, const Effects &Does) {
+  for (const auto &[M, Sites] : Does.Direct) {
+    // GCC ignores the attribute on a call through the vtable.
+    for (const Use *Call : P.usage().of(M.Is->Self, Use::Kind::DiscardsResult))
+      if (llvm::is_contained(Sites, Call->Loc))
+        return gap(placeOf(P, Call->Loc),
+                   "GCC would warn that the result of '{0}' is not used",
+                   M.name());
+    if (M.Is->NoDiscard && !Does.OneCallOnly)
+      for (const Hit &Call : findUnresolvedCalls(P, *Does.Owner, *M.Is))
+        if (!Call.In->Compiled && Call.At->How != Form::NestedCall)
+          return gap(
+              Call.place(),
+              "code that was not compiled may discard the result of '{0}'",
+              M.name());
+    for (const Definition *Body : P.usage().definitionsOf(M.Is->Self))
+      if (Body->AlwaysRecurses && !Sites.empty() && !Does.OneCallOnly)
+        return gap(placeOf(P, Body->Loc),
+                   "compilers would warn of infinite recursion in '{0}'",
+                   M.name());
+  }
+  for (const MethodRef &M : Does.Dropped)
+    if (M.In->Internal && !M.In->Dependent && !isAlwaysUsed(P, M) &&
+        llvm::any_of(P.usage().definitionsOf(M.Is->Self),
+                     std::mem_fn(&Definition::OutOfLine)))
+      return gap(
+          placeOf(P, M.Is->Loc),
+          "compilers would warn that '{0}' is unused, in some configuration",
+          M.name());
+  return std::nullopt;
+}
+
+} // namespace vtidy

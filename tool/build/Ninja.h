@@ -1,0 +1,26 @@
+// Reads a `build.ninja` for the commands that link. It does not run Ninja,
+// which may regenerate the build.
+
+#ifndef VTIDY_BUILD_NINJA_H
+#define VTIDY_BUILD_NINJA_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace vtidy {
+
+struct NinjaBuild {
+  /// The shell command of each step that takes objects or libraries.
+  std::vector<std::string> LinkCommands;
+  /// The C++ files that the build writes.
+  std::vector<std::string> Generated;
+};
+
+/// `Read` gives the text of `build.ninja`, and of the files that it includes.
+NinjaBuild readNinja(llvm::function_ref<std::string(llvm::StringRef)> Read);
+
+} // namespace vtidy
+
+#endif
