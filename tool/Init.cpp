@@ -2,9 +2,9 @@
 
 #include "config/ConfigEdits.h"
 #include "facts/Paths.h"
+#include "facts/Writer.h"
 #include "report/Report.h"
 #include "rules/Context.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace vtidy {
@@ -27,16 +27,10 @@ update(const Project &Tree, StringRef Name,
     outs() << Name << ": nothing to add\n";
     return llvm::Error::success();
   }
-  auto Mode = llvm::sys::fs::getPermissions(Path);
-  if (llvm::Error Fault =
-          llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-            Out << *New;
-            return llvm::Error::success();
-          }))
+  if (llvm::Error Fault = writeFile(Path, *New))
     return Fault;
   outs() << Name << (File ? ": updated\n" : ": created\n");
-  return llvm::errorCodeToError(
-      Mode ? llvm::sys::fs::setPermissions(Path, *Mode) : std::error_code());
+  return llvm::Error::success();
 }
 
 static void printPublicHeaders(const Files &Known) {

@@ -1,7 +1,7 @@
 #include "facts/Index.h"
 #include "facts/Encoding.h"
 #include "facts/Version.h"
-#include "llvm/Support/raw_ostream.h"
+#include "facts/Writer.h"
 
 namespace vtidy {
 
@@ -63,12 +63,9 @@ llvm::Expected<Store> readStore(const Index &From) {
 
 llvm::Error writeIndex(StringRef Path, const Index &Head, const Store &Rest) {
   std::string HeadBytes = encode(Head), RestBytes = encode(Rest);
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-    Out << firstLine()
-        << encode(Envelope{HeadBytes, RestBytes, idOf(HeadBytes),
-                           idOf(RestBytes)});
-    return llvm::Error::success();
-  });
+  return writeCacheFile(
+      Path, firstLine() + encode(Envelope{HeadBytes, RestBytes, idOf(HeadBytes),
+                                          idOf(RestBytes)}));
 }
 
 } // namespace vtidy

@@ -1,4 +1,5 @@
 #include "config/Records.h"
+#include "facts/Writer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -10,10 +11,24 @@ llvm::Error writeRecords(llvm::StringRef Path, const RecordFormat &Format,
                          json::Object Entries) {
   json::Value Document = json::Object{{"version", Format.Version},
                                       {Format.Key, std::move(Entries)}};
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-    Out << llvm::formatv("{0:2}\n", Document);
-    return llvm::Error::success();
-  });
+  return writeFile(Path, llvm::formatv("{0:2}\n", Document).str());
+}
+
+/// LLVM's parser recurses for each bracket, and so can run out of stack.
+static bool nestsTooDeeply(llvm::StringRef Text) {
+  constexpr int DeepestNesting = 100;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t I = 0; I < Text.size() && Depth <= DeepestNesting; ++I) {
+    char C = Text[I];
+    if (C == '"')
+      InString = !InString;
+    else if (InString)
+      I += size_t(C == '\\');
+    else
+      Depth += int(C == '[' || C == '{') - int(C == ']' || C == '}');
+  }
+  return Depth > DeepestNesting;
 }
 
 llvm::Expected<json::Value> readDocument(llvm::StringRef Path,
@@ -23,6 +38,10 @@ llvm::Expected<json::Value> readDocument(llvm::StringRef Path,
     return llvm::createFileError(Path, File.getError());
   llvm::StringRef Text = (*File)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
+  if (nestsTooDeeply(Text))
+    return llvm::createStringError("'" + Path + "' is not a vtidy " +
+                                   Format.Kind +
+                                   ": its brackets nest too deeply");
   llvm::Expected<json::Value> Document = json::parse(Text);
   if (!Document)
     return llvm::createFileError(Path, Document.takeError());
