@@ -21,6 +21,7 @@ public:
   /// touches text that the patch wrote.
   std::optional<Edit> rebase(Edit OfPatched) const;
 
+  const std::set<Edit> &edits() const { return Edits; }
   std::string apply(llvm::StringRef Original) const;
   /// A unified diff that `git apply` takes.
   void printDiff(llvm::StringRef Path, llvm::StringRef Original,
