@@ -1,6 +1,6 @@
 // vtidy fix
 
-#include "change/Fixer.h"
+#include "change/CommandVerifier.h"
 #include "report/Report.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
@@ -16,14 +16,23 @@ static void onInterrupt(int Signal) {
   std::raise(Signal);
 }
 
-/// Returns whether every file was written. Those that were not leave `Done`.
-static llvm::Expected<bool> write(Session &S, Plan &Done,
+/// Returns whether every file was written. Those that were not leave the plan.
+static llvm::Expected<bool> write(Session &S, Fixer &Rounds,
                                   const Sources &Texts) {
-  // Any changed file may hold the subclass that makes a fix wrong.
-  if (const Input *Changed =
-          Done.Files.empty() ? nullptr : S.Known.findChange(S.State))
-    return changedMeanwhile(Changed->Path.empty() ? "." : Changed->Path);
-  std::map<std::string, std::string> Unwritten = writeFiles(Done, S.Tree.Root);
+  Plan &Done = Rounds.Chosen;
+  if (Done.Files.empty())
+    return true;
+  if (llvm::Error Fault = Rounds.checkInputs())
+    return Fault;
+  HeldInterrupts Interrupts;
+  Journal Changes(S.Tree.Root);
+  if (llvm::Error Fault = Changes.open(/*Required=*/false))
+    return Fault;
+  // Every fix lies within one file, so the other files build without it.
+  Journal::Failures Unwritten = Changes.write(Done);
+  if (llvm::Error Fault = Changes.commit())
+    return Fault;
+  Interrupts.holdUntilExit();
   for (const auto &[Path, Reason] : Unwritten) {
     llvm::WithColor::error(llvm::errs(), "vtidy")
         << "did not write " << Texts.shown(Path) << ": " << Reason << "\n";
@@ -37,42 +46,88 @@ static llvm::Expected<bool> write(Session &S, Plan &Done,
   return Unwritten.empty();
 }
 
-llvm::Expected<Status> runFix(const Options &Given) {
-  std::signal(SIGINT, onInterrupt);
-  std::signal(SIGTERM, onInterrupt);
-  auto Opened = Session::openAndScan(Given, Given.Operands);
-  if (!Opened)
-    return Opened.takeError();
-  Session &S = **Opened;
-  if (S.failed())
-    return llvm::createStringError("a unit did not parse; no file was written");
-  Fixer Rounds(S);
+namespace {
+
+/// What there is to report once the fixes are chosen.
+struct Outcome {
+  Selection Left;
+  Totals Counts;
+};
+
+} // namespace
+
+static llvm::Expected<Outcome> choose(Session &S, Fixer &Rounds) {
   llvm::Expected<Selection> Left = Rounds.run();
   llvm::Expected<Totals> Counts =
       Left ? totalsOf(S, *Left, Rounds.State, Rounds.Edited) : Left.takeError();
   if (!Counts)
     return Counts.takeError();
+  // Texts are looked up by inode, and writing hands the inodes round.
+  for (const auto &[Path, File] : Rounds.Chosen.Files)
+    std::ignore = Left->Texts->text(Path);
+  return Outcome{std::move(*Left), std::move(*Counts)};
+}
+
+/// Each failure drops a fix, and with no fix at all the command has passed.
+static llvm::Expected<Outcome> chooseAndKeep(Session &S, Fixer &Rounds,
+                                             CommandVerifier &Build) {
+  while (true) {
+    llvm::Expected<Outcome> Result = choose(S, Rounds);
+    llvm::Expected<bool> Kept =
+        Result ? Build.tryToKeep(Rounds, Result->Left.Whole->files())
+               : Result.takeError();
+    if (!Kept)
+      return Kept.takeError();
+    if (*Kept)
+      return Result;
+  }
+}
+
+llvm::Expected<Status> runFix(const Options &Given) {
+  std::signal(SIGINT, onInterrupt);
+  std::signal(SIGTERM, onInterrupt);
+  auto Opened = Session::open(Given, Given.Operands);
+  if (!Opened)
+    return Opened.takeError();
+  Session &S = **Opened;
+  bool Builds = !Given.VerifyWith.empty();
+  CommandVerifier Build(S);
+  if (Builds)
+    if (llvm::Error Fault = Build.checkOriginal())
+      return Fault;
+  if (llvm::Error Fault = S.scan())
+    return Fault;
+  if (S.failed())
+    return llvm::createStringError("a unit did not parse; no file was written");
+  Fixer Rounds(S);
+  llvm::Expected<Outcome> Result =
+      Builds ? chooseAndKeep(S, Rounds, Build) : choose(S, Rounds);
+  if (!Result)
+    return Result.takeError();
+  auto &[Left, Counts] = *Result;
 
   Plan &Chosen = Rounds.Chosen;
   bool DryRun = Given.Diff || !Given.ExportFixes.empty();
   if (!Given.ExportFixes.empty())
     if (llvm::Error Fault = exportFixes(Chosen, S.Tree.Root, Given.ExportFixes))
       return Fault;
-  llvm::Expected<bool> Written = DryRun ? true : write(S, Chosen, *Left->Texts);
+  llvm::Expected<bool> Written = DryRun || Builds
+                                     ? !Build.metUnwritableFile()
+                                     : write(S, Rounds, *Left.Texts);
   if (!Written)
     return Written.takeError();
-  Counts->Applied = Chosen.Fixed.size();
-  Counts->FilesChanged = Chosen.Files.size();
-  Counts->Dropped = Rounds.Dropped;
+  Counts.Applied = Chosen.Fixed.size();
+  Counts.FilesChanged = Chosen.Files.size();
+  Counts.Dropped = Rounds.Dropped;
   if (Given.Diff)
     for (const auto &[Path, File] : Chosen.Files)
       File.Edits.printDiff(Path, File.Original, llvm::outs());
   else
-    printFindings(S, *Left, *Counts, llvm::outs());
-  printSummary(S, *Left, *Counts);
+    printFindings(S, Left, Counts, llvm::outs());
+  printSummary(S, Left, Counts);
   if (!*Written)
     return Status::Failed;
-  return Left->Findings.empty() && (!DryRun || Chosen.Fixed.empty())
+  return Left.Findings.empty() && (!DryRun || Chosen.Fixed.empty())
              ? Status::Clean
              : Status::Findings;
 }

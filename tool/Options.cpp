@@ -114,6 +114,9 @@ opt<bool> NoVerify("no-verify", sub(FixCommand), cat(Own),
 opt<std::string>
     ExportFixes("export-fixes", value_desc("FILE"), sub(FixCommand), cat(Own),
                 desc("Write the edits as YAML, and change no file"));
+opt<std::string>
+    VerifyWith("verify-with", value_desc("COMMAND"), sub(FixCommand), cat(Own),
+               desc("Keep only the fixes with which COMMAND still passes"));
 
 opt<std::string> Shard("shard", value_desc("K/N"), sub(IndexCommand), cat(Own),
                        desc("Parse only the Kth of N shares, from 1"));
@@ -190,6 +193,20 @@ static bool checkSubcommand(const char *Program, llvm::StringRef Word) {
   return false;
 }
 
+static bool checkVerifyWith() {
+  if (VerifyWith.getNumOccurrences() == 0)
+    return true;
+  // An unset shell variable must not pass for a build that succeeds.
+  bool Empty = llvm::StringRef(VerifyWith).trim().empty();
+  if (!Empty && !Diff && ExportFixes.empty())
+    return true;
+  llvm::WithColor::error(llvm::errs(), "vtidy")
+      << (Empty ? "--verify-with needs a command\n"
+                : "--verify-with has to write the files, so it cannot go with "
+                  "--diff or --export-fixes\n");
+  return false;
+}
+
 std::optional<Options> parseCommandLine(int Count, const char **Words) {
   if (!checkSubcommand(Words[0], Count > 1 ? Words[1] : ""))
     return std::nullopt;
@@ -199,7 +216,8 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
     Given.Project.Flags.emplace(Dashes + 1, Words + Count);
   for (const auto &[Sub, Run] : Commands)
     HideUnrelatedOptions(Own, *Sub);
-  if (!ParseCommandLineOptions(int(Dashes - Words), Words, "", &llvm::errs()))
+  if (!ParseCommandLineOptions(int(Dashes - Words), Words, "", &llvm::errs()) ||
+      !checkVerifyWith())
     return std::nullopt;
 
   if (std::error_code Fault =
@@ -238,6 +256,7 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   Given.UnsafeFixes = UnsafeFixes;
   Given.NoVerify = NoVerify;
   Given.ExportFixes = ExportFixes;
+  Given.VerifyWith = VerifyWith;
   Given.Shard = Shard;
   Given.OutputFile = OutputFile;
   Given.Merge = Merge;

@@ -40,6 +40,7 @@ struct Options {
   bool UnsafeFixes = false;
   bool NoVerify = false;
   std::string ExportFixes;
+  std::string VerifyWith;
 
   std::string Shard;
   std::string OutputFile;

@@ -1,15 +1,23 @@
 #include "change/Fixer.h"
+#include "change/Layout.h"
 
 namespace vtidy {
 
-llvm::Error changedMeanwhile(llvm::StringRef Path) {
+static llvm::Error changedMeanwhile(llvm::StringRef Path) {
   return llvm::createStringError(
       "'" + Path + "' changed while vtidy ran; no file was written");
 }
 
+llvm::Error Fixer::checkInputs() {
+  // Any changed file may hold the subclass that makes a fix wrong.
+  const Input *Changed = S.Known.findChange(S.State);
+  return Changed ? changedMeanwhile(Changed->Path.empty() ? "." : Changed->Path)
+                 : llvm::Error::success();
+}
+
 void Fixer::drop(const Finding &F, llvm::StringRef Reason,
                  llvm::StringRef Detail) {
-  if (!Refused.emplace(F.Check, F.Repair.Edits.front()).second)
+  if (!Refused.insert(keyOf(F)).second)
     return;
   ++Dropped[Reason.str()];
   say() << Originals.shown(F.Path) << ":" << F.Loc.Line
@@ -55,7 +63,7 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
       return changedMeanwhile(F.Path);
     if (!rebase(Chosen, F))
       drop(F, "it conflicts with another fix", "");
-    else if (!Refused.contains({F.Check, F.Repair.Edits.front()}))
+    else if (!Refused.contains(keyOf(F)))
       Candidates.push_back(std::move(F));
   }
 
@@ -87,6 +95,7 @@ llvm::Error Fixer::settle(std::vector<Finding> Fixes) {
     return Objections.takeError();
   if (Objections->empty()) {
     Chosen = std::move(Trial);
+    RoundEnds.push_back(Chosen.Fixed.size());
     Edited = Chosen.texts();
     State = std::move(Next);
     return S.Scan.lex(State.Units, Edited).moveInto(State.Lexed);
@@ -124,7 +133,44 @@ static void removeFixed(llvm::ArrayRef<Finding> Fixes, Selection &R) {
   });
 }
 
+/// Lays out the chosen fixes. That can move the findings that are left in the
+/// same files, so those files are parsed once more.
+llvm::Expected<Selection> Fixer::finish(Selection Left) {
+  Plan Tidy = layOut(Chosen, S.Tree.Root);
+  EditedTexts Texts = Tidy.texts();
+  llvm::DenseSet<Id> Moved;
+  for (const auto &[Path, Text] : Texts)
+    if (Text != Edited[Path])
+      Moved.insert(idOf(Path));
+  auto HasMoved = [&](const auto &Each) {
+    return Moved.contains(Each.Loc.File);
+  };
+  if (llvm::none_of(Left.Findings, [&](const Finding &F) {
+        return HasMoved(F) || llvm::any_of(F.Notes, HasMoved);
+      })) {
+    Chosen = std::move(Tidy);
+    return Left;
+  }
+
+  Snapshot Next = State;
+  auto Objections = Check.verify(Tidy, Moved, Next);
+  if (!Objections)
+    return Objections.takeError();
+  if (!Objections->empty())
+    return Left;
+  Chosen = std::move(Tidy);
+  Edited = std::move(Texts);
+  State = std::move(Next);
+  if (llvm::Error Fault = S.Scan.lex(State.Units, Edited).moveInto(State.Lexed))
+    return Fault;
+  return selectFindings(S, State, Edited);
+}
+
 llvm::Expected<Selection> Fixer::run() {
+  Chosen = {};
+  State = S.State;
+  Edited.clear();
+  RoundEnds.clear();
   // Each round adds an edit or refuses one, so the rounds end.
   while (true) {
     llvm::Expected<Selection> R = selectFindings(S, State, Edited);
@@ -132,9 +178,9 @@ llvm::Expected<Selection> Fixer::run() {
     if (!Fixes)
       return Fixes.takeError();
     if (with(*Fixes).texts() == Edited)
-      return R;
+      return finish(std::move(*R));
     if (S.Given.NoVerify) {
-      Chosen = with(*Fixes);
+      Chosen = layOut(with(*Fixes), S.Tree.Root);
       removeFixed(*Fixes, *R);
       return R;
     }

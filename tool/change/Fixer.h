@@ -9,15 +9,31 @@
 
 namespace vtidy {
 
-llvm::Error changedMeanwhile(llvm::StringRef Path);
-
 class Fixer {
 public:
   explicit Fixer(Session &S)
       : State(S.State), S(S), Originals(S.Tree.Root, NoEdits), Check(S) {}
 
-  /// Writes nothing. Returns the findings that are left.
+  /// Writes nothing. Returns the findings that are left. A further call starts
+  /// again from the old text, without the fixes that have been dropped.
   llvm::Expected<Selection> run();
+
+  /// Gives up a fix for good, and says so.
+  void drop(const Finding &F, llvm::StringRef Reason, llvm::StringRef Detail);
+
+  /// Fails if anything that was analysed has changed on disk.
+  llvm::Error checkInputs();
+
+  /// The round that chose the fix at a position in `Chosen.Fixed`.
+  unsigned roundOf(size_t Position) const {
+    return llvm::upper_bound(RoundEnds, Position) - RoundEnds.begin();
+  }
+
+  /// Names a fix, whichever run chose it: by its check and its first edit.
+  using Key = std::pair<std::string, Edit>;
+  static Key keyOf(const Finding &F) {
+    return {F.Check, F.Repair.Edits.front()};
+  }
 
   Plan Chosen;
   /// The project as it would be with `Chosen` applied.
@@ -30,14 +46,16 @@ private:
   llvm::Expected<std::vector<Finding>> choose(Selection &R);
   llvm::Error settle(std::vector<Finding> Fixes);
   Plan with(llvm::ArrayRef<Finding> Fixes);
-  void drop(const Finding &F, llvm::StringRef Reason, llvm::StringRef Detail);
+  llvm::Expected<Selection> finish(Selection Left);
 
   Session &S;
   const EditedTexts NoEdits;
   Sources Originals;
   Verifier Check;
-  /// The first edit of each fix that must not be tried again.
-  std::set<std::pair<std::string, Edit>> Refused;
+  /// The fixes that must not be tried again.
+  std::set<Key> Refused;
+  /// How many fixes had been chosen after each round.
+  std::vector<size_t> RoundEnds;
 };
 
 } // namespace vtidy

@@ -1,5 +1,6 @@
 #include "change/Plan.h"
 #include "facts/Paths.h"
+#include "facts/Writer.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 
 namespace vtidy {
@@ -19,32 +20,45 @@ EditedTexts Plan::texts() const {
   return Texts;
 }
 
+/// From where each edit starts, to the position of the first fix that has it.
+using Owners = std::map<uint32_t, size_t>;
+
+/// The layout adds edits and merges some, which then go with the nearest fix.
+static size_t ownerOf(const Edit &Each, const Owners &Known) {
+  auto Next = Known.lower_bound(Each.Bytes.Begin);
+  bool Within = Next != Known.end() && Next->first <= Each.Bytes.End;
+  return (Within || Next == Known.begin() ? Next : std::prev(Next))->second;
+}
+
 llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
                         llvm::StringRef To) {
   namespace tooling = clang::tooling;
   tooling::TranslationUnitDiagnostics All;
-  // Two findings can share an edit, which must be made once.
-  std::set<Edit> Exported;
+  std::map<std::string, Owners> ByFile;
   for (const Finding &F : P.Fixed) {
+    for (const Edit &Each : F.Repair.Edits)
+      ByFile[F.Path].emplace(Each.Bytes.Begin, All.Diagnostics.size());
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
         F.Check, tooling::Diagnostic::Warning, Root);
-    std::string Path = absolutePath(F.Path, Root);
     Entry.Message.Message = F.Message;
-    Entry.Message.FilePath = Path;
+    Entry.Message.FilePath = absolutePath(F.Path, Root);
     Entry.Message.FileOffset = F.Loc.Offset;
-    for (const Edit &Each : F.Repair.Edits)
-      if (Exported.insert(Each).second)
-        if (llvm::Error Fault =
-                Entry.Message.Fix[Path].add(tooling::Replacement(
-                    Path, Each.Bytes.Begin, Each.Bytes.End - Each.Bytes.Begin,
-                    Each.Text)))
-          return Fault;
   }
-  return llvm::writeToOutput(To, [&](llvm::raw_ostream &Out) {
-    llvm::yaml::Output Yaml(Out);
-    Yaml << All;
-    return llvm::Error::success();
-  });
+  for (const auto &[Stored, Known] : ByFile) {
+    std::string Path = absolutePath(Stored, Root);
+    for (const Edit &Each : P.Files.at(Stored).Edits.edits())
+      if (llvm::Error Fault =
+              All.Diagnostics[ownerOf(Each, Known)].Message.Fix[Path].add(
+                  tooling::Replacement(Path, Each.Bytes.Begin,
+                                       Each.Bytes.End - Each.Bytes.Begin,
+                                       Each.Text)))
+        return Fault;
+  }
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  llvm::yaml::Output Yaml(Out);
+  Yaml << All;
+  return writeFile(To, Text);
 }
 
 } // namespace vtidy

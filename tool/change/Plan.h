@@ -29,11 +29,6 @@ struct Plan {
 llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
                         llvm::StringRef To);
 
-/// Replaces each file atomically, and returns those that it could not, with the
-/// reason. Every fix lies within one file, so the rest still build.
-std::map<std::string, std::string> writeFiles(const Plan &P,
-                                              llvm::StringRef Root);
-
 } // namespace vtidy
 
 #endif

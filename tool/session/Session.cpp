@@ -1,6 +1,8 @@
 #include "session/Session.h"
 #include "build/Database.h"
+#include "change/Journal.h"
 #include "facts/Paths.h"
+#include "facts/Writer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -56,6 +58,7 @@ Session::open(const Options &Given, llvm::ArrayRef<std::string> Paths,
   if (llvm::Error Fault = openProject(Request).moveInto(S->Tree))
     return Fault;
   const Project &Tree = S->Tree;
+  Journal::recover(Tree.Root);
   S->Scan.How.Level = std::max(Level, detailFor(S->settingsOf("")));
   if (llvm::Error Fault = S->Configuration.check())
     return Fault;
@@ -196,14 +199,7 @@ llvm::Error Session::save(Index Head) {
          StringRef(encode(ByPath[Path])).copy(Memory)});
 
   std::string Path = absolutePath(IndexPath, Tree.Root);
-  StringRef Folder = path::parent_path(Path);
-  if (std::error_code Fault = fs::create_directories(Folder))
-    return llvm::createFileError(Folder, Fault);
-  if (llvm::Error Fault = llvm::writeToOutput(
-          absolutePath(".gitignore", Folder), [](llvm::raw_ostream &Out) {
-            Out << "*\n";
-            return llvm::Error::success();
-          }))
+  if (llvm::Error Fault = createCacheFolder(path::parent_path(Path)))
     return Fault;
   return Known.save(Path, Head, State, /*Portable=*/false);
 }
