@@ -171,3 +171,18 @@ class Verifying(TestCase):
             copy.write_text("")
         self.assertIn("could not undo an unfinished fix", self.project.vtidy("check").stderr)
         self.assertEqual(self.project.read("shape.h"), FIXED)
+
+
+class Facts(TestCase):
+    def test_a_fix_that_silently_changes_an_override_is_not_applied(self):
+        code = SHAPE + """struct Leaf : Shape { int area() const override { return 2; } };
+int use(Leaf &l) { return l.area(); }
+#define ASK __is_final
+struct Other { virtual ~Other() {} };
+template <bool> struct Pick { using type = Other; };
+template <> struct Pick<false> { using type = Shape; };
+struct Chosen : Pick<ASK(Leaf)>::type { int area() const { return 7; } };
+"""
+        self.project.create({"a.cpp": code})
+        self.project.vtidy("fix")
+        self.assertEqual(self.project.read("a.cpp"), code.replace(SHAPE, FIXED))

@@ -2,7 +2,9 @@
 
 #include "change/Alignment.h"
 #include "change/Patch.h"
+#include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
+#include <random>
 
 namespace vtidy {
 namespace {
@@ -148,6 +150,42 @@ TEST(Alignment, ColumnsCountCharacters) {
               "/*" + Letter + "*/ A::f(1,\n           2);");
   EXPECT_EQ(aligned("\xEF\xBB\xBF@|A::@f(1,\n  2);"), "\xEF\xBB\xBF"
                                                       "A::f(1,\n     2);");
+}
+
+TEST(Alignment, OnlyBlanksChangeInAnyText) {
+  const std::vector<std::string> Pieces = {"@virtual |@", "@| final@",
+                                           "@ final|@",   "@override|final@",
+                                           "@|A::@",      "@|using B::f;\n  @",
+                                           "@a\nb|@",     "\n",
+                                           "\r\n",        "\n   ",
+                                           "\n\t",        " ",
+                                           "  ",          "\t",
+                                           "f",           "int ",
+                                           "(",           ")",
+                                           ",",           ";",
+                                           "{",           "#",
+                                           "\\",          "//",
+                                           "/*",          "*/",
+                                           "\"",          "R\"(",
+                                           "\xE9"};
+  auto Squeezed = [](std::string Text) {
+    llvm::erase_if(Text, [](char C) { return C == ' ' || C == '\t'; });
+    return Text;
+  };
+  for (unsigned Seed = 0; Seed < 5000; ++Seed) {
+    std::mt19937 Random(Seed);
+    std::string Marked, Plain;
+    for (int I = 0; I < 40; ++I) {
+      llvm::StringRef Piece = Pieces[Random() % Pieces.size()];
+      // Two edits at one place would conflict.
+      if (Piece.starts_with("@") && Marked.ends_with("@"))
+        continue;
+      Marked += Piece;
+      Plain +=
+          Piece.starts_with("@") ? Piece.split('|').second.drop_back() : Piece;
+    }
+    ASSERT_EQ(Squeezed(aligned(Marked)), Squeezed(Plain)) << Marked;
+  }
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "change/Verifier.h"
+#include "change/Overrides.h"
 
 namespace vtidy {
 
@@ -18,9 +19,25 @@ llvm::Error Verifier::learnOldWarnings(llvm::ArrayRef<size_t> Units) {
                          });
 }
 
+llvm::Error Verifier::compareOverrides(const std::map<size_t, Unit> &Parsed,
+                                       Reasons &Found) {
+  for (const auto &[Position, New] : Parsed) {
+    auto Before = S.Known.factsOf(S.State.Units[Position], Detail::Checks);
+    auto After =
+        Before ? S.Known.factsOf(New, Detail::Checks) : Before.takeError();
+    if (!After)
+      return After.takeError();
+    if (std::string Change = findChangedOverride(*Before, *After);
+        !Change.empty())
+      Found.emplace(Position, std::move(Change));
+  }
+  return llvm::Error::success();
+}
+
 llvm::Expected<Verifier::Reasons>
 Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
   Reasons Found;
+  std::map<size_t, Unit> Parsed;
   std::map<size_t, std::vector<std::string>> Warnings;
   std::vector<Command> Commands = commandsOf(S, Units);
   if (llvm::Error Fault = S.Scan.parseAll(
@@ -30,11 +47,17 @@ Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
               Found[Units[I]] = Result.Failure;
             else if (!Result.Warnings.empty())
               Warnings[Units[I]] = std::move(Result.Warnings);
-            if (State)
-              State->Units[Units[I]] =
-                  S.Scan.unitFor(Commands[I], std::move(Result));
+            Parsed[Units[I]] = S.Scan.unitFor(Commands[I], std::move(Result));
           }))
     return Fault;
+
+  // An unsafe fix may be meant to change what is overridden.
+  if (llvm::all_of(P.Fixed, [](const Finding &F) { return F.Repair.isSafe(); }))
+    if (llvm::Error Fault = compareOverrides(Parsed, Found))
+      return Fault;
+  if (State)
+    for (auto &[Position, New] : Parsed)
+      State->Units[Position] = std::move(New);
 
   std::vector<size_t> Unknown;
   llvm::copy_if(llvm::make_first_range(Warnings), std::back_inserter(Unknown),

@@ -1,5 +1,5 @@
 // Parses the affected units with edits in memory, and finds the fixes that
-// bring a new error or warning.
+// bring a new error or warning, or that change what a method overrides.
 
 #ifndef VTIDY_CHANGE_VERIFIER_H
 #define VTIDY_CHANGE_VERIFIER_H
@@ -31,6 +31,8 @@ public:
 private:
   llvm::Expected<Reasons> parse(const Plan &P, llvm::ArrayRef<size_t> Units,
                                 Snapshot *State);
+  llvm::Error compareOverrides(const std::map<size_t, Unit> &Parsed,
+                               Reasons &Found);
   llvm::Error learnOldWarnings(llvm::ArrayRef<size_t> Units);
 
   Session &S;

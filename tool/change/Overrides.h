@@ -1,0 +1,18 @@
+// Compares what overrides what, before and after a fix. An edit can change that
+// without any diagnostic, as when a base is chosen by std::is_final.
+
+#ifndef VTIDY_CHANGE_OVERRIDES_H
+#define VTIDY_CHANGE_OVERRIDES_H
+
+#include "facts/Facts.h"
+
+namespace vtidy {
+
+/// Says which method no longer overrides the same methods, or returns "". The
+/// facts are those of one unit.
+std::string findChangedOverride(llvm::ArrayRef<const Facts *> Before,
+                                llvm::ArrayRef<const Facts *> After);
+
+} // namespace vtidy
+
+#endif
