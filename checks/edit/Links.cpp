@@ -232,6 +232,28 @@ MaybeGap LinkChecker::showVtable(const Class &Record) {
   return std::nullopt;
 }
 
+/// The linker may take an archive's member only for a vtable's sake.
+static MaybeGap showSameMembers(Program &P, const Effects &Does) {
+  Binaries &Built = P.binaries();
+  for (const MethodRef &M : Does.Dropped) {
+    bool Moves = movesVtable(P, Does, *M.In);
+    for (const Definition *Body : P.usage().definitionsOf(P.hierarchy(), *M.Is))
+      for (Id Symbol : Body->Needs)
+        for (const Binaries::Definer &Provider : Built.definersOf(Symbol))
+          if (Built.initializesOnDemand(Provider.Unit) &&
+              !P.openness().isConfined(*Does.Owner) &&
+              (Moves || llvm::none_of(Built.definersOf(M.In->Self),
+                                      [&](const Binaries::Definer &Vtable) {
+                                        return Vtable.Unit == Provider.Unit;
+                                      })))
+            return gap(placeOf(P, M.Is->Loc),
+                       "'{0}' has a static initializer, and may be linked only "
+                       "for the vtable's sake",
+                       Built.unit(Provider.Unit).File);
+  }
+  return std::nullopt;
+}
+
 MaybeGap showLinks(Program &P, const Effects &Does) {
   for (const MethodRef &M : Does.Edited)
     if (!M.Is->NeedsNoDefinition &&
@@ -246,7 +268,7 @@ MaybeGap showLinks(Program &P, const Effects &Does) {
     if (movesVtable(P, Does, *Record))
       if (MaybeGap Found = Check.showVtable(*Record))
         return Found;
-  return std::nullopt;
+  return showSameMembers(P, Does);
 }
 
 } // namespace vtidy

@@ -53,6 +53,18 @@ bool Binaries::imports(uint32_t Unit, Id Symbol) const {
   });
 }
 
+bool Binaries::initializesOnDemand(uint32_t Unit) const {
+  return llvm::any_of(Code[Unit], std::mem_fn(&ObjectCode::HasInitializer)) &&
+         llvm::none_of(Code[Unit], std::mem_fn(&ObjectCode::HasMain)) &&
+         (unit(Unit).Targets.empty() ||
+          llvm::any_of(unit(Unit).Targets, [&](uint32_t Own) {
+            Kind What = Graph.Targets[Own].What;
+            return What == Kind::Archive ||
+                   (What == Kind::Objects &&
+                    (!isGuess(Own) || Refuted.contains(Own)));
+          }));
+}
+
 std::optional<Binaries::Source>
 Binaries::resolve(uint32_t Binary, const Image &In, Id Symbol, uint32_t Order) {
   llvm::ArrayRef<Definer> Candidates = definersOf(Symbol);

@@ -40,6 +40,9 @@ public:
   /// Whether whatever links `User` must link the target of `Provider` too.
   bool dependsOn(uint32_t User, uint32_t Provider);
 
+  /// Whether the unit has a static initializer, and may be an archive's member.
+  bool initializesOnDemand(uint32_t Unit) const;
+
   /// Empty if the unit can name the symbol in every binary that it goes into.
   /// Else it completes "would need a symbol that ...".
   std::string findGap(uint32_t Unit, Id Symbol);

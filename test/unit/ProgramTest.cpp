@@ -1,5 +1,5 @@
 #include "Sketch.h"
-#include "collect/Outline.h"
+#include "collect/WordIndex.h"
 #include "gtest/gtest.h"
 
 namespace vtidy {
@@ -72,10 +72,10 @@ TEST(Openness, FollowsTheTable) {
 bool mayDerive(const std::string &Code) {
   Sketch S;
   S.file("a.h").type("Shape");
-  S.All.Outlines = outline("win.cpp", Code, {{0, UINT32_MAX}}).Outlines;
+  S.All.Words = indexCode("win.cpp", Code, WholeFile).Words;
   Program &P = S.program();
-  return P.openness().uncompiled().mayDerive(
-      *P.hierarchy().sourceClassOf(idOf("Shape")));
+  return bool(P.openness().uncompiled().mayDerive(
+      *P.hierarchy().sourceClassOf(idOf("Shape"))));
 }
 
 TEST(Uncompiled, MayDerive) {

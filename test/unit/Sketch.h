@@ -40,8 +40,11 @@ public:
   Sketch &method(const std::string &Name, const Names &In = {}) {
     Class &C = All.Classes.back();
     Id Self = idOf(C.Name + "::" + Name);
-    Method &M = C.Methods.emplace_back(
-        Method{.Self = Self, .Pattern = Self, .Name = Name, .Loc = next()});
+    Method &M = C.Methods.emplace_back(Method{.Self = Self,
+                                              .Pattern = Self,
+                                              .Name = Name,
+                                              .Loc = next(),
+                                              .SaysVirtual = true});
     for (const std::string &Each : In)
       M.Overrides.push_back(idOf(Each + "::" + Name));
     M.OverriddenPatterns = M.Overrides;

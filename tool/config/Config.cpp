@@ -134,10 +134,9 @@ const Config::Folder &Config::read(StringRef Path) {
   Result.Exempt = Result.For;
   Result.Exempt.Checks.clear();
   std::string Globs = Merged.Checks.value_or("");
-  Result.EnablesOurs =
-      llvm::any_of(rules(), [Enabled = GlobList(Globs)](const Rule &Each) {
-        return Enabled.contains(Each.Name);
-      });
+  GlobList Enabled(Globs);
+  Result.EnablesOurs = llvm::any_of(
+      rules(), [&](const Rule &Each) { return Enabled.contains(Each.Name); });
   Result.DisablesAll =
       !splitGlobs(Globs).empty() && splitGlobs(Globs).back() == "-*";
   if (!Merged.ExcludeHeaderFilterRegex.value_or("").empty())
