@@ -68,9 +68,9 @@ static std::string followLinks(std::string Path) {
 }
 
 static llvm::Error copyExtendedAttributes(const std::string &From, int To) {
-  constexpr llvm::StringLiteral Acl = "system.posix_acl_access";
+  constexpr const char *Acl = "system.posix_acl_access";
   // The new file may have inherited an ACL that the old one does not have.
-  ::fremovexattr(To, Acl.data());
+  ::fremovexattr(To, Acl);
   std::string Names(XATTR_LIST_MAX, '\0'), Value(XATTR_SIZE_MAX, '\0');
   ssize_t Size = ::listxattr(From.c_str(), Names.data(), Names.size());
   if (Size <= 0)

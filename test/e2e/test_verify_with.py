@@ -85,7 +85,7 @@ class Verifying(TestCase):
     def test_fixes_are_chosen_afresh_after_one_is_dropped(self):
         self.project.create({"a.cpp": "struct Base { virtual ~Base() {} };\n"
                                       "struct Leaf : Base { Leaf() { init(); } virtual void init() {} };\n"})
-        self.project.vtidy("fix", "--verify-with=grep -q 'virtual void' a.cpp && cp a.cpp passed-$(cksum <a.cpp | tr -d ' ')")
+        self.project.vtidy("fix", "--verify-with=grep -q 'virtual void' a.cpp && cp a.cpp passed-$$")
         self.assertIn(self.project.read("a.cpp"), [path.read_text() for path in self.project.root.glob("passed-*")])
         self.assertIn("Leaf::init", self.project.names())
 
@@ -97,8 +97,8 @@ class Verifying(TestCase):
 
     def test_the_command_may_clean_up_generate_files_and_run_vtidy(self):
         self.shapes(b='#include "stamp.h"\n').write({"stamp.h": ""})
-        vtidy = shlex.quote(str(VTIDY))
-        self.project.vtidy("fix", f"--verify-with={vtidy} index && rm -r .cache && echo // >>stamp.h && mkdir dir$$", status=0)
+        index = shlex.join([str(VTIDY), "index"])
+        self.project.vtidy("fix", f"--verify-with={index} && rm -r .cache && echo // >>stamp.h && mkdir $$", status=0)
         self.assertEqual(self.project.read("shape.h"), FIXED)
 
     def test_an_edit_during_the_command_is_kept(self):

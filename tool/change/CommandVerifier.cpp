@@ -75,16 +75,21 @@ llvm::Error CommandVerifier::checkOriginal() {
 
 /// A file that the first run wrote, such as a header with the time of the
 /// build, is the command's own to change.
+void CommandVerifier::noteProducts(const Files &Known) {
+  for (StringRef Path : Known.read())
+    if (llvm::sys::fs::file_status Status;
+        !llvm::sys::fs::status(absolutePath(Path, S.Tree.Root), Status) &&
+        Status.getLastModificationTime() >= Started)
+      Products.insert(idOf(Path));
+}
+
 void CommandVerifier::watch(Trial &T, const Plan &Chosen,
                             const Files &Known) const {
-  for (StringRef Path : Known.read()) {
-    llvm::sys::fs::file_status Status;
-    if (Known.isProject(idOf(Path)) && Known.content(idOf(Path)) != Id::None &&
-        !Chosen.Files.contains(Path.str()) &&
-        !llvm::sys::fs::status(absolutePath(Path, S.Tree.Root), Status) &&
-        Status.getLastModificationTime() < Started)
-      T.Watched[Path.str()] = Known.content(idOf(Path));
-  }
+  for (StringRef Path : Known.read())
+    if (Id File = idOf(Path);
+        Known.isProject(File) && Known.content(File) != Id::None &&
+        !Chosen.Files.contains(Path.str()) && !Products.contains(File))
+      T.Watched[Path.str()] = Known.content(File);
 }
 
 /// After an edit, the command's verdict is no longer about the fixes. And any
@@ -213,9 +218,11 @@ llvm::Expected<bool> CommandVerifier::tryToKeep(Fixer &Rounds,
   if (All.Fixed.empty())
     return true;
   // Later on, the command's own products would count as changes.
-  if (Runs == 1)
+  if (!std::exchange(HasWritten, true)) {
     if (llvm::Error Fault = Rounds.checkInputs())
       return Fault;
+    noteProducts(Known);
+  }
   Trial T(S.Tree.Root);
   watch(T, All, Known);
   if (llvm::Error Fault = T.Changes.open(/*Required=*/true))

@@ -43,6 +43,7 @@ private:
 
   llvm::Expected<ProcessResult> run(const llvm::Twine &With,
                                     const HeldInterrupts &Interrupts);
+  void noteProducts(const Files &Known);
   void watch(Trial &T, const Plan &Chosen, const Files &Known) const;
   llvm::Error checkUnedited(const Trial &T) const;
   llvm::Expected<bool> passes(Trial &T, const Plan &Written, size_t OutOf);
@@ -51,8 +52,11 @@ private:
   Session &S;
   unsigned Runs = 0;
   size_t Culprits = 0;
+  bool HasWritten = false;
   bool Unwritable = false;
   llvm::sys::TimePoint<> Started;
+  /// The files that the command itself writes.
+  llvm::DenseSet<Id> Products;
   std::string OriginalOutput;
   ProcessResult LastFailure{};
   /// The hashes of the states that passed, none of which is tested twice.
