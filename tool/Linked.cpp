@@ -124,7 +124,7 @@ void Listing::printJson() const {
       "{0:2}\n", llvm::json::Value(Object{
                      {"version", 1},
                      {"functions", std::move(Functions)},
-                     {"deadVirtuals", describe(rank(Live.deadVirtuals()))},
+                     {"deadwood", describe(rank(Live.deadVirtuals()))},
                      {"notVirtual", describe(rank(Live.keptNonVirtuals()))}}));
 }
 

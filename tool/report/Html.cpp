@@ -208,7 +208,7 @@ void Page::printHierarchies() {
 }
 
 void Page::printDeadwood() {
-  Out << "<h2 id='deadVirtuals'>DeadVirtuals</h2>\n";
+  Out << "<h2 id='deadwood'>Deadwood</h2>\n";
   std::vector<KeptMethod> Ranking = R.Whole->liveness().deadVirtuals();
   if (Ranking.empty()) {
     Out << "<p>No virtual method is kept by a vtable alone. Live code starts "
@@ -219,7 +219,7 @@ void Page::printDeadwood() {
   }
   Out << "<p>Virtual methods that live code never calls, yet a linker must "
          "keep."
-         "</p><table class='deadVirtuals'><tr><th>Method</th><th>Functions "
+         "</p><table class='deadwood'><tr><th>Method</th><th>Functions "
          "that "
          "only "
          "it needs</th></tr>\n";
@@ -246,8 +246,8 @@ void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out) {
       << Title
       << "</h1><nav><a href='#totals'>Totals</a> <a href='#findings'>"
          "Findings</a> <a href='#hierarchies'>Hierarchies</a> <a "
-         "href='#deadVirtuals'>"
-         "DeadVirtuals</a></nav></header><p>"
+         "href='#deadwood'>"
+         "Deadwood</a></nav></header><p>"
       << count(R.Findings.size(), "finding") << " in "
       << count(S.State.Units.size(), "unit") << ".</p>\n";
   for (const Unit *Each : S.unparsed())
