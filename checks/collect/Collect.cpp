@@ -137,6 +137,8 @@ void Collector::visitFunction(const FunctionDecl *Function) {
         Record->isFromASTFile())
       R.request(Record);
   Uses.findInSignature(Function);
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    Uses.findInType(Parameter, Function);
   // Whether a defaulted function has a body depends on the unit.
   if (!Function->isDefaulted())
     forEachStatement(Function, [&](const Stmt *S) { Uses.find(S, Function); });
@@ -149,6 +151,9 @@ void Collector::visitFunction(const FunctionDecl *Function) {
 }
 
 void Collector::visit(const Decl *D) {
+  if (isa<FunctionDecl, VarDecl, FieldDecl>(D) && !D->isFromASTFile() &&
+      !D->isImplicit())
+    Uses.findInType(cast<ValueDecl>(D), D);
   if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
     return visitClass(Record);
   if (const auto *Function = dyn_cast<FunctionDecl>(D))

@@ -303,8 +303,11 @@ void Recorder::recordFiles(const SkippedRanges &Skipped) {
 std::vector<Facts> Recorder::take() {
   std::vector<Facts> Result;
   Result.reserve(Groups.size());
-  for (auto &[Key, Group] : Groups)
+  for (auto &[Key, Group] : Groups) {
+    llvm::sort(Group.Values);
+    Group.Values.erase(llvm::unique(Group.Values), Group.Values.end());
     Result.push_back(std::move(Group));
+  }
   return Result;
 }
 

@@ -55,6 +55,26 @@ void UseFinder::addClass(const Decl *Owner, Use::Kind Kind, QualType Type,
     add(Owner, Kind, Record, nullptr, Loc);
 }
 
+void UseFinder::findInType(const ValueDecl *D, const Decl *Owner) {
+  if (!D->getIdentifier() || R.isForeign(Owner) || isInstantiated(Owner))
+    return;
+  // The class may be incomplete here, so its name must stand for it.
+  llvm::SmallSetVector<const TagDecl *, 4> Tags;
+  auto Add = [&](const TagDecl *Tag) { Tags.insert(Tag); };
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  forEachTag(
+      TemplateArgument((Function ? Function->getReturnType() : D->getType())
+                           .getCanonicalType()),
+      Add);
+  for (size_t I = 0; I < Tags.size(); ++I) {
+    const auto *Record = dyn_cast<CXXRecordDecl>(Tags[I]);
+    forEachTag(argumentsOf(Tags[I]), Add);
+    if (Record && Record->getIdentifier() && !R.isForeign(Record))
+      R.factsOf(Owner).Values.push_back(
+          {wordOf(D->getName()), wordOf(Record->getName()), D != Owner});
+  }
+}
+
 static bool isProjectCFunction(Recorder &R, const Decl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   return Function && Function->isExternC() && !Function->isMain() &&
@@ -255,10 +275,13 @@ void UseFinder::find(const Stmt *S, const Decl *Owner) {
   if (const auto *E = dyn_cast<Expr>(S))
     findIn(E, Owner);
   else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-    for (const Decl *D : Declaration->decls())
+    for (const Decl *D : Declaration->decls()) {
       if (isa<CXXRecordDecl, TypedefNameDecl, StaticAssertDecl>(D) &&
           !R.isForeign(D))
         R.request(D);
+      else if (const auto *Variable = dyn_cast<VarDecl>(D))
+        findInType(Variable, Owner);
+    }
   forEachEvaluatedChild(S, [&](const Stmt *Child) {
     if (discards(S, Child))
       findDiscarded(Child, Owner);

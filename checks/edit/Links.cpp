@@ -28,7 +28,14 @@ public:
 private:
   void addCaller(const Caller &Found);
   void addReaders(Id File, Place At);
-  void addIncluders(Id File, Place At, bool UnbuiltOnly);
+  /// Which of the sources that include a file are callers.
+  enum class Sources : uint8_t {
+    All,
+    Unbuilt,
+    /// Those with uncompiled text that can have an object to make the call on.
+    WithObject,
+  };
+  void addIncluders(Id File, Place At, Sources Which);
   MaybeGap showCallable(const MethodRef &M, llvm::StringRef Subject);
   std::string findGap(const Caller &From,
                       llvm::ArrayRef<const Definition *> Bodies);
@@ -39,6 +46,7 @@ private:
   Binaries &Built;
   WordTable &Words;
   Id ClassFile;
+  ClassSet Subclasses = descendantsOf(*Does.Owner);
   std::vector<Caller> Callers;
   llvm::DenseSet<std::pair<Id, uint32_t>> Seen;
 };
@@ -65,37 +73,44 @@ void LinkChecker::addReaders(Id File, Place At) {
 }
 
 /// The sources that include both in some configuration.
-void LinkChecker::addIncluders(Id File, Place At, bool UnbuiltOnly) {
+void LinkChecker::addIncluders(Id File, Place At, Sources Which) {
   const Includes::FileSet &OfClass = Words.includes().includersOf(ClassFile);
   for (Id Source : Words.includes().includersOf(File)) {
     if (!OfClass.contains(Source) || isHeaderFile(Words.of(Source).Path))
       continue;
+    if (Which == Sources::WithObject &&
+        llvm::none_of(Subclasses, [&](const SourceClass *Each) {
+          return P.openness().uncompiled().mayHoldObject(Source, *Each);
+        }))
+      continue;
     if (!P.files().wasRead(Source))
       addCaller({std::nullopt, Source, At});
-    else if (!UnbuiltOnly)
+    else if (Which != Sources::Unbuilt)
       for (uint32_t Unit : Built.unitsOf(Source))
         addCaller({Unit, Id::None, At});
   }
 }
 
-/// A source that constructs a class must be linked with the vtable's library.
+/// A source that constructs a class must be linked with the vtable's library,
+/// and one that includes a unit, as a unity file does, with what that needs.
 bool LinkChecker::unbuiltLinks(Id Source, Id Symbol) {
-  return llvm::any_of(Built.definersOf(Symbol),
-                      [&](const Binaries::Definer &Provider) {
-                        return llvm::any_of(
-                            P.openness().uncompiled().constructedIn(
-                                Source, P.hierarchy()),
-                            [&](Id Class) {
-                              return llvm::any_of(
-                                  Built.definersOf(Class),
-                                  [&](const Binaries::Definer &Vtable) {
-                                    return Built.dependsOn(Vtable.Unit,
-                                                           Provider.Unit);
-                                  });
-                            });
-                      }) &&
-         llvm::none_of(Built.definersOf(Symbol),
-                       std::mem_fn(&Binaries::Definer::Hidden));
+  llvm::ArrayRef<Binaries::Definer> Providers = Built.definersOf(Symbol);
+  auto Brings = [&](uint32_t Linked) {
+    return llvm::any_of(Providers, [&](const Binaries::Definer &Each) {
+      return !Each.Hidden && Built.dependsOn(Linked, Each.Unit);
+    });
+  };
+  for (Id Class :
+       P.openness().uncompiled().constructedIn(Source, P.hierarchy()))
+    for (const Binaries::Definer &Vtable : Built.definersOf(Class))
+      if (Brings(Vtable.Unit))
+        return true;
+  return llvm::any_of(Built.readersOf(ClassFile), [&](uint32_t Unit) {
+    return Words.includes()
+               .includersOf(idOf(Built.unit(Unit).File))
+               .contains(Source) &&
+           Brings(Unit);
+  });
 }
 
 /// `Bodies` are the variants of one method's definition.
@@ -154,19 +169,22 @@ MaybeGap LinkChecker::showCalls(const DirectCalls &Calls) {
   Seen.clear();
   for (const Location &Site : Calls.Sites) {
     addReaders(Site.File, placeOf(P, Site));
-    addIncluders(Site.File, placeOf(P, Site), /*UnbuiltOnly=*/true);
+    addIncluders(Site.File, placeOf(P, Site), Sources::Unbuilt);
   }
   if (!Does.OneCallOnly) {
     for (const Hit &Call : findUnresolvedCalls(P, *Does.Owner, *M.Is))
+      // In a member of the class, a call needs no object.
       addIncluders(Call.file(), Call.place(),
-                   /*UnbuiltOnly=*/Call.In->Compiled &&
-                       Call.In->What != Passage::Kind::Macro);
+                   Call.At->How != Form::MemberCall &&
+                           P.files().wasRead(Call.file()) && !Call.In->Compiled
+                       ? Sources::All
+                       : Sources::WithObject);
     // Libraries' templates call these, and no word in a text gives them away.
     if (M.Is->Destructor || identifierOf(*M.Is) == "operator") {
       addReaders(ClassFile, placeOf(P, M.Is->Loc));
       for (const Hit &Named :
            P.openness().uncompiled().mentionsOf(*Does.Owner).Harmless)
-        addIncluders(Named.file(), Named.place(), /*UnbuiltOnly=*/true);
+        addIncluders(Named.file(), Named.place(), Sources::Unbuilt);
     }
   }
   return showCallable(M, "'" + M.name() + "'");
@@ -223,7 +241,7 @@ MaybeGap LinkChecker::showVtable(const Class &Record) {
   for (const Hit &Named :
        P.openness().uncompiled().mentionsOf(*Does.Owner).Harmless)
     if (Named.At->How != Form::Plain)
-      addIncluders(Named.file(), At, /*UnbuiltOnly=*/false);
+      addIncluders(Named.file(), At, Sources::All);
   for (const MethodRef &Entry : P.hierarchy().vtableOf(Record.Self))
     if (P.files().isProject(Entry.Is->Loc.File))
       if (MaybeGap Found = showCallable(Entry, "the vtable of '" + Record.Name +

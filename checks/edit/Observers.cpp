@@ -31,10 +31,9 @@ static Place findUnresolvedAddress(Program &P, const SourceClass &Owner,
   WordTable &Words = P.openness().uncompiled().words();
   // `#define METHOD(Name) &Mocked::Name` takes the address of its argument.
   auto TakesAddress = [&](Word Macro) {
-    return Words.definitionsOf(Macro).empty() ||
-           llvm::any_of(Words.hitsOf(Word::None), [&](const Hit &Each) {
-             return Each.In->Name == Macro && Each.At->How == Form::Address;
-           });
+    return llvm::any_of(Words.hitsOf(Word::None), [&](const Hit &Each) {
+      return Each.In->Name == Macro && Each.At->How == Form::Address;
+    });
   };
   auto NamesOtherClass = [&](Word Qualifier) {
     return !Words.definitionsOf(Qualifier).empty() &&

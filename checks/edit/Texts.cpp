@@ -42,6 +42,17 @@ std::vector<Hit> findUnresolvedCalls(Program &P, const SourceClass &Owner,
   return Calls;
 }
 
+/// An unresolved use of a template that derives from the class of an object,
+/// where that may be this class.
+static std::vector<Hit> findNamelessDerivations(Uncompiled &Text,
+                                                const SourceClass &Owner) {
+  std::vector<Hit> Found;
+  llvm::copy_if(
+      Text.words().namelessDerivations(), std::back_inserter(Found),
+      [&](const Hit &Use) { return Text.mayHoldObject(Use.file(), Owner); });
+  return Found;
+}
+
 static MaybeGap showClassMentions(Program &P, const SourceClass &Owner,
                                   bool MethodsOnly) {
   Uncompiled &Text = P.openness().uncompiled();
@@ -63,12 +74,14 @@ static MaybeGap showClassMentions(Program &P, const SourceClass &Owner,
           "a macro or template that was not expanded may derive from '{0}'",
           Name);
   }
-  for (const Hit &Use : Text.words().namelessDerivations())
-    if (!MethodsOnly && canSee(Text.words(), Use, Owner))
-      return gap(Use.place(),
-                 "code that was not compiled derives from the class of an "
-                 "object, which may be '{0}'",
-                 Name);
+  if (std::vector<Hit> Uses = MethodsOnly
+                                  ? std::vector<Hit>()
+                                  : findNamelessDerivations(Text, Owner);
+      !Uses.empty())
+    return gap(Uses.front().place(),
+               "code that was not compiled derives from the class of an "
+               "object, which may be '{0}'",
+               Name);
   return std::nullopt;
 }
 
@@ -95,10 +108,12 @@ static MaybeGap showMethodMentions(Program &P, const SourceClass &Owner,
                  "a class that was not compiled declares '{0}', and its base "
                  "is not known",
                  M.Is->Name);
-  if (Names.InDerivingTemplate)
-    for (const Hit &Use : Words.namelessDerivations())
-      if (canSee(Words, Use, Owner))
-        return gap(Names.InDerivingTemplate,
+  if (Names.Mixins.empty())
+    return std::nullopt;
+  for (const SourceClass *Each : descendantsOf(Owner))
+    for (const Hit &Use : findNamelessDerivations(Text, *Each))
+      if (Place Mixin = Text.findMixin(Names, Use.file()))
+        return gap(Mixin,
                    "a template that derives from its argument declares '{0}'",
                    M.Is->Name);
   return std::nullopt;

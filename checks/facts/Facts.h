@@ -42,6 +42,19 @@ struct Alias {
   VTIDY_FIELDS(Name, Pattern)
 };
 
+/// A function, variable or field that gives an object of a class, perhaps
+/// through pointers and templates. Other code can use it without naming the
+/// class.
+struct NamedValue {
+  Word Name = Word::None;
+  Word Class = Word::None;
+  /// Only its own file can use it.
+  bool Local = false;
+
+  auto operator<=>(const NamedValue &) const = default;
+  VTIDY_FIELDS(Name, Class, Local)
+};
+
 /// A symbol that a file defines for other units.
 struct Export {
   Id Symbol = Id::None;
@@ -71,6 +84,7 @@ struct Facts {
   std::vector<File> Files;
   std::vector<Class> Classes;
   std::vector<Alias> Aliases;
+  std::vector<NamedValue> Values;
   std::vector<SharedName> SharedNames;
   std::vector<Function> Functions;
   std::vector<Definition> Definitions;
@@ -83,7 +97,7 @@ struct Facts {
   std::vector<Layout> Layouts;
 
   bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
-  VTIDY_FIELDS(InFile, Files, Classes, Aliases, SharedNames, Functions,
+  VTIDY_FIELDS(InFile, Files, Classes, Aliases, Values, SharedNames, Functions,
                Definitions, Uses, Allocations, Objects, Words, Symbols, Layouts)
 };
 

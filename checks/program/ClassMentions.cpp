@@ -143,8 +143,14 @@ void MentionFinder::visitUnresolved(const Name &Used, const Hit &At) {
       Result.Unaccounted.push_back(At);
     return;
 
-  case Form::Other:
   case Form::Defined:
+    // It takes the place of ours in another configuration or program. In
+    // another header it may be a copy.
+    if (At.file() == Written.Loc.File || isSourceFile(At.File->Path) ||
+        Known.isSource(Written.Loc.File))
+      return;
+    break;
+  case Form::Other:
     break;
   default:
     if (!Parsed && Used.From == Name::Origin::Own)

@@ -1,4 +1,5 @@
 #include "program/Includes.h"
+#include "facts/Paths.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
 
@@ -14,10 +15,9 @@ Includes::Includes(llvm::ArrayRef<const FileWords *> All) {
     ByName[path::filename(File->Path).lower()].push_back(File->Path);
   for (const FileWords *File : All)
     for (StringRef Header : File->Includes) {
-      if (Header.empty()) {
+      // A header that includes by macro offers its users a place for their own.
+      if (Header.empty() && isSourceFile(File->Path))
         Unbounded.push_back(idOf(File->Path));
-        continue;
-      }
       auto Named = ByName.find(path::filename(Header).lower());
       if (Named == ByName.end())
         continue;
@@ -34,17 +34,19 @@ const Includes::FileSet &Includes::includersOf(Id File) {
   FileSet &Found = Includers[File];
   if (!Found.insert(File))
     return Found;
-  Found.insert(Unbounded.begin(), Unbounded.end());
   for (size_t I = 0; I < Found.size(); ++I)
     for (Id Each : lookUp(DirectIncluders, Found[I]))
       Found.insert(Each);
+  Found.insert(Unbounded.begin(), Unbounded.end());
   return Found;
 }
 
 bool Includes::canMeet(Id File, Id Other) {
   const FileSet &Ours = includersOf(File);
-  return llvm::any_of(includersOf(Other),
-                      [&](Id Each) { return Ours.contains(Each); });
+  return llvm::any_of(includersOf(Other), [&](Id Each) {
+    return Ours.contains(Each) && (Each == File || Each == Other ||
+                                   !llvm::is_contained(Unbounded, Each));
+  });
 }
 
 } // namespace vtidy

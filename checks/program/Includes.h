@@ -25,7 +25,7 @@ public:
 
 private:
   ListById<Id> DirectIncluders;
-  /// The files that include whatever a macro names.
+  /// The sources that include whatever a macro names.
   std::vector<Id> Unbounded;
   std::map<Id, FileSet> Includers;
 };

@@ -2,7 +2,7 @@
 //
 // A linker keeps every method in the vtable of a class that kept code
 // constructs. Rapid type analysis narrows that to the methods that live code
-// also calls. The difference is deadVirtuals.
+// also calls. The difference is the dead virtual methods.
 
 #ifndef VTIDY_PROGRAM_LIVENESS_H
 #define VTIDY_PROGRAM_LIVENESS_H

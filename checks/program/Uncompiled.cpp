@@ -9,9 +9,15 @@ using Kind = Passage::Kind;
 Uncompiled::Uncompiled(llvm::ArrayRef<const Facts *> FactSets,
                        const Files &Known)
     : Known(Known), Words(FactSets) {
-  for (const Facts *Set : FactSets)
+  for (const Facts *Set : FactSets) {
     for (const Alias &Each : Set->Aliases)
       Aliases[Each.Pattern].push_back(Each.Name);
+    for (const NamedValue &Each : Set->Values)
+      Values[Each.Class].insert(
+          {Each.Name, Each.Local ? Set->InFile : Id::None});
+    for (const Definition &Each : Set->Definitions)
+      Bodies[Each.Method].push_back(Each.Loc.File);
+  }
   for (auto &[Pattern, Names] : Aliases)
     llvm::sort(Names);
 }
@@ -49,10 +55,10 @@ const Uncompiled::Naming &Uncompiled::namingOf(StringRef Name) {
       Add(Each);
       if (Each.In->What == Kind::Code)
         Fragments.insert(wordOf(llvm::sys::path::filename(Each.File->Path)));
-      if (!Found.InDerivingTemplate && Each.In->What != Kind::Class &&
-          Words.derivesFromArgument(Each.In->Name) &&
+      if (Each.At->How != Form::MemberCall &&
+          Words.derivesFromArgument(*Each.In) &&
           (!Each.In->Compiled || Each.In->What == Kind::Macro))
-        Found.InDerivingTemplate = Each.place();
+        Found.Mixins.push_back(Each);
     }
   for (const Hit &Each : Words.findPasted(Name))
     Add(Each);
@@ -119,6 +125,39 @@ bool Uncompiled::hasVariableBase(const SourceClass &Owner) {
   return false;
 }
 
+bool Uncompiled::mayHoldObject(Id File, const SourceClass &Owner) {
+  auto [It, New] = Holders.try_emplace(&Owner);
+  llvm::DenseSet<Id> &Found = It->second;
+  if (!New)
+    return Found.contains(File);
+  const Class &Written = Owner.written();
+  auto Add = [&](Id Holder) {
+    if (!Found.contains(Holder) &&
+        Words.includes().canMeet(Holder, Written.Loc.File))
+      for (Id Each : Words.includes().includersOf(Holder))
+        Found.insert(Each);
+  };
+  auto AddUsers = [&](Word Name, Id OnlyIn) {
+    WordSet Spellings;
+    Spellings.insert(Name);
+    if (OnlyIn == Id::None)
+      Words.addMacrosWith(Spellings);
+    for (Word Spelling : Spellings)
+      for (const Hit &Use : Words.hitsOf(Spelling))
+        if (!Use.In->Compiled && (OnlyIn == Id::None || Use.file() == OnlyIn))
+          Add(Use.file());
+  };
+  for (Word Name : mentionsOf(Owner).Names)
+    AddUsers(Name, Id::None);
+  for (auto [Name, OnlyIn] : Values.lookup(wordOf(Written.Identifier)))
+    AddUsers(Name, OnlyIn);
+  AddUsers(wordOf("this"), Written.Loc.File);
+  for (const Method &M : Written.Methods)
+    for (Id Body : lookUp(Bodies, M.Self))
+      AddUsers(wordOf("this"), Body);
+  return Found.contains(File);
+}
+
 llvm::ArrayRef<Id> Uncompiled::constructedIn(Id File,
                                              const Hierarchy &Classes) {
   if (Constructed)
@@ -131,9 +170,19 @@ llvm::ArrayRef<Id> Uncompiled::constructedIn(Id File,
       continue;
     for (const Hit &Use : Words.hitsOf(wordOf(Written.Identifier)))
       if (Use.In->What == Kind::Code && Use.At->How == Form::Constructed)
-        (*Constructed)[Use.file()].push_back(Each.Self);
+        for (Id File : Words.includes().includersOf(Use.file()))
+          if (auto &List = (*Constructed)[File];
+              List.empty() || List.back() != Each.Self)
+            List.push_back(Each.Self);
   }
   return lookUp(*Constructed, File);
+}
+
+Place Uncompiled::findMixin(const Naming &Names, Id File) {
+  for (const Hit &Mixin : Names.Mixins)
+    if (Words.includes().canMeet(Mixin.file(), File))
+      return Mixin.place();
+  return {};
 }
 
 Place Uncompiled::findOverride(const Hit &Deriver, const Naming &Names) {
@@ -146,9 +195,9 @@ Place Uncompiled::findOverride(const Hit &Deriver, const Naming &Names) {
   if (Place InFile = Names.Files.lookup(Deriver.File))
     return InFile;
   if (Deriver.At->How != Form::Base &&
-      Words.derivesFromArgument(Deriver.At->Context) &&
-      Names.InDerivingTemplate)
-    return Names.InDerivingTemplate;
+      Words.derivesFromArgument(Deriver.At->Context))
+    if (Place Mixin = findMixin(Names, Deriver.file()))
+      return Mixin;
   if (Deriver.In->What != Kind::Macro)
     return {};
   WordSet Macros;

@@ -24,7 +24,12 @@ public:
   /// Whether a base of the class may differ in another configuration.
   bool hasVariableBase(const SourceClass &Owner);
 
-  /// The classes that a file constructs, going by their names.
+  /// Whether uncompiled text in a file, or in those that it includes, can have
+  /// an object of exactly this static type: it names the class or a value of
+  /// it.
+  bool mayHoldObject(Id File, const SourceClass &Owner);
+
+  /// The classes that a file or its headers construct, going by their names.
   llvm::ArrayRef<Id> constructedIn(Id File, const Hierarchy &Classes);
 
   /// Where one name is written, outright or through macros and fragments.
@@ -37,10 +42,14 @@ public:
     WordSet Elsewhere;
     /// The classes that were not compiled, and declare it.
     std::vector<Hit> Classes;
-    /// An uncompiled template or macro that derives from its argument has it.
-    Place InDerivingTemplate;
+    /// The macros and uncompiled templates that have it, and derive from their
+    /// argument.
+    std::vector<Hit> Mixins;
   };
   const Naming &namingOf(llvm::StringRef Name);
+
+  /// One of the mixins with that name that a unit can read along with the file.
+  Place findMixin(const Naming &Names, Id File);
 
 private:
   Place findOverride(const Hit &Deriver, const Naming &Names);
@@ -48,9 +57,14 @@ private:
   const Files &Known;
   WordTable Words;
   ListById<Word> Aliases;
+  /// The files that define each virtual method.
+  ListById<Id> Bodies;
   std::map<const SourceClass *, ClassMentions> Mentions;
   std::map<Word, Naming> Namings;
   std::optional<ListById<Id>> Constructed;
+  /// By the class's name: each value, and its file if it is local.
+  llvm::DenseMap<Word, llvm::DenseSet<std::pair<Word, Id>>> Values;
+  std::map<const SourceClass *, llvm::DenseSet<Id>> Holders;
   struct Below {
     std::vector<Hit> Derivers;
 

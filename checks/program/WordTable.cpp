@@ -35,14 +35,18 @@ WordTable::WordTable(llvm::ArrayRef<const Facts *> FactSets)
 
 /// Most words name nothing that a question can be about, and are left out.
 void WordTable::addHits(llvm::ArrayRef<const Facts *> FactSets) {
-  for (StringRef Name : {StringRef("virtual"), StringRef("decltype"),
-                         StringRef("__is_final"), StringRef(PureSpecifier)})
+  for (StringRef Name :
+       {StringRef("virtual"), StringRef("decltype"), StringRef("this"),
+        StringRef("__is_final"), StringRef("throw_with_nested"),
+        StringRef(PureSpecifier)})
     Hits.try_emplace(wordOf(Name));
   Hits.try_emplace(Word::None);
   for (Word Name : llvm::make_first_range(Definitions))
     Hits.try_emplace(Name);
   for (const Facts *Set : FactSets) {
     for (const Alias &Each : Set->Aliases)
+      Hits.try_emplace(Each.Name);
+    for (const NamedValue &Each : Set->Values)
       Hits.try_emplace(Each.Name);
     for (const Class &Record : Set->Classes) {
       Hits.try_emplace(wordOf(Record.Identifier));
@@ -86,37 +90,88 @@ static bool deduces(const Occurrence &Use) {
                             Use.How);
 }
 
+/// Whether a class in the template has a parameter itself as a base. Most
+/// others are traits, as in `struct IsSmall : Test<T>::type`.
+static bool derivesOutright(const FileWords &File, const Passage &Template) {
+  return llvm::any_of(File.Passages, [&](const Passage &P) {
+    return P.What == Kind::Class && P.Open &&
+           Template.Bytes.contains(P.Bytes.Begin) &&
+           (!P.Computed || llvm::none_of(P.Words, [](const Occurrence &Each) {
+             return Each.How == Form::Base && (Each.Name == wordOf("type") ||
+                                               Each.Name == wordOf("decltype"));
+           }));
+  });
+}
+
 void WordTable::findDeriving() {
-  auto Add = [&](const Passage &P) {
-    if (P.Name != Word::None &&
-        (P.What == Kind::Template || P.What == Kind::Macro))
-      Deriving.insert(P.Name);
+  // With each, whether a use can leave the class unnamed.
+  std::vector<std::pair<Hit, bool>> Queue;
+  llvm::DenseSet<const Passage *> Deducing;
+  auto Add = [&](const Hit &At, bool Deduces) {
+    if ((At.In->What == Kind::Template || At.In->What == Kind::Macro) &&
+        (int(Deriving.insert(At.In).second) |
+         int(Deduces && Deducing.insert(At.In).second)) != 0)
+      Queue.emplace_back(At, Deduces);
   };
-  Deriving.insert(wordOf("throw_with_nested"));
-  for (const FileWords *File : All)
-    for (const Passage &P : File->Passages)
-      if (P.Open)
-        Add(P);
+  auto AddNameless = [&](const Hit &Use) {
+    if (Use.In->What == Kind::Code)
+      Nameless.push_back(Use);
+    Add(Use, /*Deduces=*/true);
+  };
   HitsByWord HandedTo;
   for (const Hit &Each : hitsOf(Word::None))
     if (Each.At->How == Form::Parameter)
       HandedTo[Each.At->Context].push_back(Each);
-
-  for (size_t I = 0; I < Deriving.size(); ++I) {
-    Word Name = Deriving[I];
-    for (const Hit &Each : find(HandedTo, Name))
-      Add(*Each.In);
-    for (const Hit &Each : isMacro(Name) ? llvm::ArrayRef<Hit>() : hitsOf(Name))
-      if (deduces(*Each.At) && Each.In->What == Kind::Template)
-        Add(*Each.In);
-      else if (deduces(*Each.At) && Each.In->What != Kind::Class &&
-               isUnresolved(*Each.In))
-        Nameless.push_back(Each);
-  }
   for (const Hit &Each : hitsOf(wordOf("decltype")))
-    if (!Each.In->Compiled && Each.In->What == Kind::Code &&
-        (Each.At->How == Form::Base || Deriving.contains(Each.At->Context)))
-      Nameless.push_back(Each);
+    if (Each.At->How == Form::Base && Each.In->What != Kind::Template)
+      AddNameless(Each);
+    else if (Each.At->How == Form::TemplateArgument)
+      HandedTo[Each.At->Context].push_back(Each);
+  for (const FileWords *File : All)
+    for (const Passage &P : File->Passages)
+      if (P.Open)
+        Add({File, &P}, P.What == Kind::Template && derivesOutright(*File, P));
+  for (const Hit &Each : hitsOf(wordOf("throw_with_nested")))
+    if (Each.In->What == Kind::Template || !Each.In->Compiled)
+      AddNameless(Each);
+
+  for (size_t I = 0; I < Queue.size(); ++I) {
+    auto [Definition, Deduces] = Queue[I];
+    // Many templates share a name such as `get`, in unrelated libraries.
+    const Includes::FileSet &Users = Included.includersOf(Definition.file());
+    auto CanUse = [&, File = Definition.file()](const Hit &Use) {
+      return Users.contains(Use.file()) ||
+             (Use.In->What != Kind::Code &&
+              Included.includersOf(Use.file()).contains(File));
+    };
+    for (const Hit &Each : find(HandedTo, Definition.In->Name))
+      if (Each.At->How != Form::Parameter && CanUse(Each))
+        AddNameless(Each);
+      else if (CanUse(Each))
+        Add(Each, Deduces && (Each.In->What == Kind::Template ||
+                              Definition.In->What == Kind::Macro));
+    for (const Hit &Each :
+         Deduces ? hitsOf(Definition.In->Name) : llvm::ArrayRef<Hit>())
+      if (deduces(*Each.At) &&
+          (Each.At->How != Form::MemberCall || Definition.In->Nested) &&
+          CanUse(Each))
+        AddNameless(Each);
+  }
+  llvm::sort(Nameless, [](const Hit &A, const Hit &B) {
+    return std::tie(A.File->Path, A.At->Line) <
+           std::tie(B.File->Path, B.At->Line);
+  });
+  Nameless.erase(
+      llvm::unique(Nameless,
+                   [](const Hit &A, const Hit &B) { return A.File == B.File; }),
+      Nameless.end());
+}
+
+bool WordTable::derivesFromArgument(Word Name) const {
+  return Name == wordOf("throw_with_nested") ||
+         llvm::any_of(definitionsOf(Name), [&](const Hit &Each) {
+           return derivesFromArgument(*Each.In);
+         });
 }
 
 const FileWords &WordTable::of(Id File) const {

@@ -60,8 +60,13 @@ public:
   std::vector<Hit> findPasted(llvm::StringRef Name) const;
 
   /// Whether a template or macro can derive from the class that it is given.
-  bool derivesFromArgument(Word Name) const { return Deriving.contains(Name); }
-  /// The unresolved uses of such templates that name no class, as `wrap(Obj)`.
+  bool derivesFromArgument(const Passage &P) const {
+    return Deriving.contains(&P);
+  }
+  /// The same for any that has the name.
+  bool derivesFromArgument(Word Name) const;
+  /// The unresolved uses of such templates that name no class, as `wrap(Obj)`;
+  /// the first in each file.
   llvm::ArrayRef<Hit> namelessDerivations() const { return Nameless; }
 
 private:
@@ -80,7 +85,7 @@ private:
   llvm::DenseMap<Id, const FileWords *> ByFile;
   HitsByWord Hits, Definitions, Pasted;
   llvm::DenseSet<const Passage *> Reached;
-  llvm::SetVector<Word> Deriving;
+  llvm::DenseSet<const Passage *> Deriving;
   std::vector<Hit> Nameless;
   std::map<Word, WordSet> Spellings;
 };

@@ -81,8 +81,7 @@ class Cases(TestCase):
         if alone:
             self.check_module(findings)
         self.assertEqual(self.check_findings(), findings)
-        if any(f["fix"] for f in findings):
-            self.check_fix()
+        self.check_fix()
 
 
 for case in sorted((TOP / "test/cases").glob("*/*.case")):
