@@ -90,14 +90,23 @@ Word WordForms::qualifierOf(size_t I) const {
              : Word::None;
 }
 
+bool WordForms::isInStd(size_t I) const {
+  size_t First = startOfName(Code, I);
+  return Code[First + (Code[First].is(tok::coloncolon) ? 1 : 0)].Text == "std";
+}
+
+Word WordForms::contextOfCall(size_t I) const {
+  if (Code[I + 1].is(tok::less))
+    return wordOf(Code[I].Text);
+  return isInStd(I) ? wordOf("std") : Word::None;
+}
+
 Occurrence WordForms::classifyTemplateArgument(size_t I, size_t Angle) const {
   const RawToken &Template = Code[Angle - 1];
-  size_t First = startOfName(Code, Angle - 1);
-  bool Standard =
-      Code[First + (Code[First].is(tok::coloncolon) ? 1 : 0)].Text == "std" ||
-      (First == Angle - 1 &&
-       Template.isAnyOf({"vector", "list", "deque", "map", "pair", "unique_ptr",
-                         "shared_ptr", "weak_ptr"}));
+  bool Standard = isInStd(Angle - 1) ||
+                  (startOfName(Code, Angle - 1) == Angle - 1 &&
+                   Template.isAnyOf({"vector", "list", "deque", "map", "pair",
+                                     "unique_ptr", "shared_ptr", "weak_ptr"}));
   if (Template.isAnyOf({"make_unique", "make_shared"}))
     return as(I, Form::Constructed);
   if (Template.Text.starts_with("dynamic_") || Template.Text == "catch")
@@ -137,7 +146,7 @@ Occurrence WordForms::classifyByNeighbours(size_t I, size_t Lead,
                                            size_t Next) const {
   const RawToken &Before = Code[Lead], &After = Code[Next];
   const RawToken &Outer = Code[Code[I].Outer], &Owner = Code[Code[I].Outer - 1];
-  Word Explicit = Code[I + 1].is(tok::less) ? wordOf(Code[I].Text) : Word::None;
+  Word Explicit = contextOfCall(I);
   if (Before.Text == "new")
     return as(I, Form::Constructed, Explicit);
   if (After.is(tok::star, tok::amp, tok::ampamp)) {
@@ -192,7 +201,7 @@ Occurrence WordForms::classify(size_t I) const {
   while (isTypeKeyword(Code[Lead]) && !isAccess(Code[Lead]) && I - Lead < 32)
     --Lead;
   if (Code[Lead].is(tok::period, tok::arrow))
-    return as(I, Form::MemberCall);
+    return as(I, Form::MemberCall, contextOfCall(I));
   while (isQualifier(Code[Next]) && Next - I < 32)
     ++Next;
   if ((Code[Lead].is(tok::less, tok::l_paren, tok::comma) ||

@@ -29,6 +29,8 @@ private:
   Occurrence classifyByNeighbours(size_t I, size_t Lead, size_t Next) const;
   bool choosesType(size_t Bracket) const;
   Word qualifierOf(size_t I) const;
+  bool isInStd(size_t I) const;
+  Word contextOfCall(size_t I) const;
   Occurrence as(size_t I, Form How, Word Context = Word::None) const {
     return {wordOf(Code[I].Text), How, Context, Code[I].Line};
   }

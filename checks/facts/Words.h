@@ -56,7 +56,7 @@ struct Occurrence {
   Word Name = Word::None;
   Form How = Form::Other;
   /// See Form. For a call or construction, `Name` again where it is given
-  /// template arguments.
+  /// template arguments, or else `std` where it is qualified so.
   Word Context = Word::None;
   uint32_t Line = 0;
 
