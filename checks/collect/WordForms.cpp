@@ -25,6 +25,16 @@ static bool leadsExpression(const RawToken &Token) {
          Token.isInCapitals();
 }
 
+/// A name, with at most one macro beside it, as in `WINAPI f(` or `X UNUSED;`.
+static bool startsDeclarator(const Tokens &Code, size_t I) {
+  if (!Code[I].isWord())
+    return false;
+  return !Code[I + 1].isWord() || Code[I].Text == "operator" ||
+         Code[I + 1].Text == "operator" ||
+         Code[I + 2].is(tok::l_paren, tok::r_paren, tok::semi, tok::equal,
+                        tok::comma, tok::coloncolon);
+}
+
 WordForms::WordForms(const Tokens &Code, const Shapes &Found,
                      llvm::ArrayRef<StringRef> MacroParameters)
     : Code(Code), Marked(Code.size()), IsParameter(Code.size()) {
@@ -173,7 +183,7 @@ Occurrence WordForms::classifyByNeighbours(size_t I, size_t Lead,
                ? as(I, Form::MacroArgument, wordOf(Owner.Text))
                : as(I, Form::NestedCall, Explicit);
   }
-  if (!After.isWord() || MayBeBase)
+  if (MayBeBase || !startsDeclarator(Code, Next))
     return as(I, Form::Other);
   bool Variable =
       Code[Next + 1].is(tok::semi, tok::l_brace) ||

@@ -7,7 +7,7 @@ import time
 
 from harness import CIRCLE, FIXED, LLVM, OVERRIDE, SHAPE, VTIDY, TestCase
 
-# Finality is asked inside a type, where vtidy does not look.
+# Its unsafe fix, `Leaf final`, does not compile.
 TRAP = SHAPE + """struct Leaf : Shape { int area() const override { return 2; } };
 int use(Leaf &l) { return l.area(); }
 #define ASK __is_final
@@ -44,16 +44,18 @@ class Fixing(TestCase):
 
     def test_verification_drops_only_the_fix_at_fault(self):
         self.project.create({"a.cpp": TRAP})
-        said = self.project.vtidy("fix", status=1).stderr
+        said = self.project.vtidy("fix", "--unsafe-fixes", status=1).stderr
         self.assertRegex(said, "dropped the fix for 'Leaf'.*undefined template")
         self.assertEqual(self.project.read("a.cpp"), TRAP.replace(SHAPE, FIXED))
-        self.project.vtidy("fix", "--no-verify", status=0)
+        self.project.vtidy("fix", "--unsafe-fixes", "--no-verify", status=0)
         self.assertIn("Leaf final", self.project.read("a.cpp"))
 
     def test_verification_drops_a_fix_that_brings_a_warning(self):
         code = "struct A { virtual ~A() {} virtual int f() { return ((A *)this)->f(); } };"
         self.project.create({"a.cpp": code})
-        self.assertIn("1  compilers would warn of infinite recursion", self.project.vtidy("fix").stderr)
+        result = self.project.vtidy("fix")
+        self.assertIn("1  not shown: condition 7, no new warning", result.stderr)
+        self.assertRegex(result.stdout, r"would warn of infinite recursion in 'A::f' \(a.cpp:1\) \[condition 7")
         self.assertIn("-Winfinite-recursion", self.project.vtidy("fix", "--unsafe-fixes", "--checks=-*final").stderr)
         self.assertEqual(self.project.read("a.cpp"), code)
 
