@@ -85,10 +85,12 @@ static MaybeGap showClassMentions(Program &P, const SourceClass &Owner,
   return std::nullopt;
 }
 
-/// A class whose base is in no file that vtidy has read, such as a generated
-/// one.
+/// A base that has no name, or is in no file that vtidy has read, such as a
+/// generated one.
 static bool hasUnknownBase(const WordTable &Words, const Passage &Class) {
-  return llvm::any_of(Class.Words, [&](const Occurrence &Each) {
+  if (Words.hasUnnamedBase(Class))
+    return true;
+  return !Class.Open && llvm::any_of(Class.Words, [&](const Occurrence &Each) {
     return Each.How == Form::Base && Each.Context != wordOf("std") &&
            Words.definitionsOf(Each.Name).empty();
   });
@@ -100,7 +102,7 @@ static MaybeGap showMethodMentions(Program &P, const SourceClass &Owner,
   WordTable &Words = Text.words();
   const Uncompiled::Naming &Names = Text.namingOf(identifierOf(*M.Is));
   for (const Hit &Class : Names.Classes)
-    if (!Class.In->Open && hasUnknownBase(Words, *Class.In) &&
+    if (hasUnknownBase(Words, *Class.In) &&
         Words.includes()
             .includersOf(Owner.written().Loc.File)
             .contains(Class.file()))

@@ -103,6 +103,28 @@ static bool derivesOutright(const FileWords &File, const Passage &Template) {
   });
 }
 
+std::vector<Hit> WordTable::findUnnamedBases() {
+  std::vector<Hit> Bases;
+  // The `decltype`s, then the aliases and classes that are made from them.
+  std::vector<Hit> Uses = hitsOf(wordOf("decltype"));
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    Hit Use = Uses[I];
+    const Passage &In = *Use.In;
+    if (Use.At->How == Form::Base && In.What != Kind::Template)
+      Bases.push_back(Use);
+    bool Defines = In.What == Kind::Class
+                       ? Use.At->How == Form::Base
+                       : In.What == Kind::Alias && Use.At->How == Form::Target;
+    if (!Defines || In.Compiled || !Unnamed.insert(&In).second ||
+        In.Name == Word::None || In.Name == wordOf("type"))
+      continue;
+    for (const Hit &Next : hitsOf(In.Name))
+      if (Included.includersOf(Use.file()).contains(Next.file()))
+        Uses.push_back(Next);
+  }
+  return Bases;
+}
+
 void WordTable::findDeriving() {
   // With each, whether a use can leave the class unnamed.
   std::vector<std::pair<Hit, bool>> Queue;
@@ -122,10 +144,9 @@ void WordTable::findDeriving() {
   for (const Hit &Each : hitsOf(Word::None))
     if (Each.At->How == Form::Parameter)
       HandedTo[Each.At->Context].push_back(Each);
+  llvm::for_each(findUnnamedBases(), AddNameless);
   for (const Hit &Each : hitsOf(wordOf("decltype")))
-    if (Each.At->How == Form::Base && Each.In->What != Kind::Template)
-      AddNameless(Each);
-    else if (Each.At->How == Form::TemplateArgument)
+    if (Each.At->How == Form::TemplateArgument)
       HandedTo[Each.At->Context].push_back(Each);
   for (const FileWords *File : All)
     for (const Passage &P : File->Passages)

@@ -68,6 +68,10 @@ public:
   /// The unresolved uses of such templates that name no class, as `wrap(Obj)`;
   /// the first in each file.
   llvm::ArrayRef<Hit> namelessDerivations() const { return Nameless; }
+  /// Whether an uncompiled class has a `decltype` among its ancestors.
+  bool hasUnnamedBase(const Passage &Class) const {
+    return Unnamed.contains(&Class);
+  }
 
 private:
   using HitsByWord = llvm::DenseMap<Word, llvm::SmallVector<Hit, 1>>;
@@ -78,6 +82,7 @@ private:
   }
   void addHits(llvm::ArrayRef<const Facts *> FactSets);
   void findReached();
+  std::vector<Hit> findUnnamedBases();
   void findDeriving();
 
   std::vector<const FileWords *> All;
@@ -86,6 +91,7 @@ private:
   HitsByWord Hits, Definitions, Pasted;
   llvm::DenseSet<const Passage *> Reached;
   llvm::DenseSet<const Passage *> Deriving;
+  llvm::DenseSet<const Passage *> Unnamed;
   std::vector<Hit> Nameless;
   std::map<Word, WordSet> Spellings;
 };

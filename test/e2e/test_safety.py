@@ -60,6 +60,15 @@ class Safety(TestCase):
                    {"shape.h": SHAPE, "a.cpp": CIRCLE, "unbuilt/w.cpp": '#include "shape.h"\nShape *current;\n'},
                    {"unbuilt/w.cpp": '#include "shape.h"\nCOMPONENT Shape WITH HOOKS\n'}, 2, "unbuilt/w.cpp:2")
 
+    def test_a_base_that_has_no_name(self):
+        files = {"shape.h": LEAF + "Shape *any();\nLeaf make();\n", "a.cpp": USE_LEAF}
+        override = " { int id() const override; };\n"
+        for name, code in (("Shape::id", "struct W : decltype(make())" + override),
+                           ("Shape::id", "using B = decltype(make()); struct V : B {}; struct W : V" + override),
+                           ("Leaf", "using A = decltype(make()); typedef A B; struct W : B {};\n")):
+            with self.subTest(code):
+                self.twins(name, files, {"unbuilt/w.cpp": '#include "shape.h"\n' + code}, 2, "unbuilt/w.cpp:2")
+
     def test_a_template_derives_from_the_class_of_an_object(self):
         wrap = "template <class T> struct Spy : T {};\ntemplate <class T> void spy(T &) { Spy<T> s; }\n"
         include = '#include "shape.h"\n#include "spy.h"\n'
