@@ -229,6 +229,10 @@ void WordForms::add(size_t I, Passage &To) const {
   if (!Token.isWord())
     return;
   Occurrence Found = classify(I);
+  // In `decltype(wrap(X))`, the word may be a function as well as a type.
+  if (Marked[I] != Form::Other && Code[I + 1].is(tok::l_paren) &&
+      !IsParameter[I])
+    To.Words.push_back(as(I, Form::Call, contextOfCall(I)));
   if (!IsParameter[I])
     return To.Words.push_back(Found);
   // `&C::name` in a macro takes the address of whatever it is given.

@@ -72,10 +72,11 @@ class Safety(TestCase):
     def test_a_template_derives_from_the_class_of_an_object(self):
         wrap = "template <class T> struct Spy : T {};\ntemplate <class T> void spy(T &) { Spy<T> s; }\n"
         include = '#include "shape.h"\n#include "spy.h"\n'
-        self.twins("Leaf",
-                   {"shape.h": LEAF + "extern Leaf leaf;\n", "spy.h": wrap, "a.cpp": USE_LEAF + '#include "spy.h"\n',
-                    "unbuilt/w.cpp": include + "struct Other {} other;\nvoid f() { spy(other); }\n"},
-                   {"unbuilt/w.cpp": include + "void f() { spy(leaf); }\n"}, 2, "unbuilt/w.cpp:3")
+        files = {"shape.h": LEAF + "extern Leaf leaf;\n", "spy.h": wrap, "a.cpp": USE_LEAF + '#include "spy.h"\n',
+                 "unbuilt/w.cpp": include + "struct Other {} other;\nvoid f() { spy(other); }\n"}
+        for use in ("void f() { spy(leaf); }", "using Spied = decltype(spy(leaf));"):
+            with self.subTest(use):
+                self.twins("Leaf", files, {"unbuilt/w.cpp": include + use}, 2, "unbuilt/w.cpp:3")
 
     def test_a_copy_of_the_header(self):
         self.shapes(b='#include "build/shape.h"\nint f(Shape &s) { return s.id(); }\n')
