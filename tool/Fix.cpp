@@ -92,8 +92,10 @@ llvm::Expected<Status> runFix(const Options &Given) {
   Session &S = **Opened;
   bool DryRun = Given.Diff || !Given.ExportFixes.empty();
   if (!DryRun && !S.Tree.OtherCheckout.empty())
-    return llvm::createStringError("the project '" + S.Tree.Root + "' is not part of this checkout, '" + S.Tree.OtherCheckout +
-                                   "'; to fix it, run vtidy there or give --project-root");
+    return llvm::createStringError(
+        "the project '" + S.Tree.Root + "' is not part of this checkout, '" +
+        S.Tree.OtherCheckout +
+        "'; to fix it, run vtidy there or give --project-root");
   bool Builds = !Given.VerifyWith.empty();
   CommandVerifier Build(S);
   if (Builds)
@@ -123,7 +125,10 @@ llvm::Expected<Status> runFix(const Options &Given) {
   Counts.FilesChanged = Chosen.Files.size();
   Counts.Dropped = Rounds.Dropped;
   if (Left.Whole->scope().ClosedWorld)
-    Counts.InInstalledHeaders = llvm::count_if(Chosen.Fixed, [&Known = Left.Whole->files()](const Finding &F) { return Known.isInstalled(F.Loc.File); });
+    Counts.InInstalledHeaders = llvm::count_if(
+        Chosen.Fixed, [&Known = Left.Whole->files()](const Finding &F) {
+          return Known.isInstalled(F.Loc.File);
+        });
   if (Given.Diff)
     for (const auto &[Path, File] : Chosen.Files)
       File.Edits.printDiff(Path, File.Original, llvm::outs());
