@@ -151,9 +151,9 @@ void Collector::visitFunction(const FunctionDecl *Function) {
 }
 
 void Collector::visit(const Decl *D) {
-  if (isa<FunctionDecl, VarDecl, FieldDecl>(D) && !D->isFromASTFile() &&
-      !D->isImplicit())
-    Uses.findInType(cast<ValueDecl>(D), D);
+  if (isa<FunctionDecl, VarDecl, FieldDecl, TypedefNameDecl>(D) &&
+      !D->isFromASTFile() && !D->isImplicit())
+    Uses.findInType(cast<NamedDecl>(D), D);
   if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
     return visitClass(Record);
   if (const auto *Function = dyn_cast<FunctionDecl>(D))

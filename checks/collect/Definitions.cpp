@@ -139,6 +139,9 @@ void recordDefinition(Recorder &R, LinkageFinder &Linkage,
                     .Empty = Body && Body->children().empty(),
                     .OutOfLine = patternOf(Method)->isOutOfLine(),
                     .AlwaysRecurses = Body && alwaysRecurses(R, Method)};
+  if (Body)
+    Result.Body = {R.locate(Body->getBeginLoc()).Offset,
+                   R.locate(Body->getEndLoc()).Offset};
   Linkage.describeCall(Method, Result);
   R.factsOf(Method).Definitions.push_back(std::move(Result));
 }

@@ -55,17 +55,19 @@ void UseFinder::addClass(const Decl *Owner, Use::Kind Kind, QualType Type,
     add(Owner, Kind, Record, nullptr, Loc);
 }
 
-void UseFinder::findInType(const ValueDecl *D, const Decl *Owner) {
+void UseFinder::findInType(const NamedDecl *D, const Decl *Owner) {
   if (!D->getIdentifier() || R.isForeign(Owner) || isInstantiated(Owner))
     return;
   // The class may be incomplete here, so its name must stand for it.
   llvm::SmallSetVector<const TagDecl *, 4> Tags;
   auto Add = [&](const TagDecl *Tag) { Tags.insert(Tag); };
   const auto *Function = dyn_cast<FunctionDecl>(D);
-  forEachTag(
-      TemplateArgument((Function ? Function->getReturnType() : D->getType())
-                           .getCanonicalType()),
-      Add);
+  const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+  QualType Type =
+      Alias ? Alias->getUnderlyingType() : cast<ValueDecl>(D)->getType();
+  if (Function)
+    Type = Function->getReturnType();
+  forEachTag(TemplateArgument(Type.getCanonicalType()), Add);
   for (size_t I = 0; I < Tags.size(); ++I) {
     const auto *Record = dyn_cast<CXXRecordDecl>(Tags[I]);
     forEachTag(argumentsOf(Tags[I]), Add);
@@ -151,10 +153,14 @@ void UseFinder::findDiscarded(const Stmt *S, const Decl *Owner) {
   const CXXRecordDecl *Result = definitionOf(Call.Callee->getReturnType());
   if (!Attribute && Result)
     Attribute = Result->getAttr<WarnUnusedResultAttr>();
-  if (Attribute &&
-      (!Silenced || StringRef(Attribute->getSpelling()) != "nodiscard"))
-    add(Owner, Use::Kind::DiscardsResult, Call.Callee, nullptr,
-        E->getExprLoc());
+  bool Forbidden =
+      Attribute
+          ? !Silenced || StringRef(Attribute->getSpelling()) != "nodiscard"
+          : !Silenced && (Call.Callee->hasAttr<PureAttr>() ||
+                          Call.Callee->hasAttr<ConstAttr>());
+  if (!Call.Callee->getReturnType()->isVoidType())
+    add(Owner, Forbidden ? Use::Kind::DiscardsResult : Use::Kind::IgnoresResult,
+        Call.Callee, nullptr, E->getExprLoc());
 }
 
 static bool discards(const Stmt *Parent, const Stmt *Child) {

@@ -20,7 +20,7 @@ public:
   void find(const clang::Stmt *S, const clang::Decl *Owner);
 
   /// Records the name under each class that its type, or result, leads to.
-  void findInType(const clang::ValueDecl *D, const clang::Decl *Owner);
+  void findInType(const clang::NamedDecl *D, const clang::Decl *Owner);
   /// Records the classes that a function with C linkage takes or returns.
   void findInSignature(const clang::FunctionDecl *Function);
 

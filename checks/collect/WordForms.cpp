@@ -27,7 +27,7 @@ static bool leadsExpression(const RawToken &Token) {
 
 /// A name, with at most one macro beside it, as in `WINAPI f(` or `X UNUSED;`.
 static bool startsDeclarator(const Tokens &Code, size_t I) {
-  if (!Code[I].isWord())
+  if (!Code[I].isWord() || Code[I].Text == "typedef")
     return false;
   return !Code[I + 1].isWord() || Code[I].Text == "operator" ||
          Code[I + 1].Text == "operator" ||
@@ -226,8 +226,18 @@ void WordForms::add(size_t I, Passage &To) const {
   if (Token.is(tok::equal) && Code[I + 1].Text == "0" &&
       (Code[I - 1].is(tok::r_paren, tok::eof) || isQualifier(Code[I - 1])))
     To.Words.push_back({wordOf(PureSpecifier), Form::Plain, {}, Token.Line});
+  if (Token.Text == HiddenVisibilityName)
+    To.Words.push_back(as(I, Form::Plain));
   if (!Token.isWord())
     return;
+  if (Marked[I] != Form::Other && !IsParameter[I]) {
+    if (Code[I - 1].Text == Placeholder)
+      To.Words.push_back({wordOf(Placeholder), Marked[I], {}, Token.Line});
+    else if (Token.isInCapitals() && !Code[I - 1].is(tok::coloncolon) &&
+             !Code[I + 1].is(tok::l_paren, tok::less))
+      To.Words.push_back(
+          {wordOf(MaybeMacro), Marked[I], wordOf(Token.Text), Token.Line});
+  }
   Occurrence Found = classify(I);
   // In `decltype(wrap(X))`, the word may be a function as well as a type.
   if (Marked[I] != Form::Other && Code[I + 1].is(tok::l_paren) &&

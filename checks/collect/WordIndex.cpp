@@ -30,6 +30,7 @@ private:
   void addDirective(const Tokens &Line);
   void addMacro(const Tokens &Line);
   void addClass(const ClassShape &Class);
+  void addDecorations(const ClassShape &Class);
   void addAlias(const AliasShape &Alias);
   void addTemplates();
   void addCode(Range Bytes);
@@ -164,6 +165,24 @@ void Indexer::addClass(const ClassShape &Class) {
   finish(std::move(P));
 }
 
+void Indexer::addDecorations(const ClassShape &Class) {
+  if (Class.Body == NoToken || !isCompiled(Code[Class.Body].Offset))
+    return;
+  size_t First = Class.Whole.Begin;
+  llvm::SmallVector<Word> Macros;
+  for (size_t I = First; I < Class.Whole.End;
+       I = I == Class.Body ? I + 1 : Code.skip(I)) {
+    if (Code[I].isInCapitals())
+      Macros.push_back(wordOf(Code[I].Text));
+    if (!Code[I].is(tok::semi, tok::l_brace))
+      continue;
+    for (Word Macro : std::exchange(Macros, {}))
+      Result.Decorations.push_back(
+          {{Code[First].Offset, Code[I].end()}, Macro});
+    First = I == Class.Body ? I + 1 : Code.skip(I);
+  }
+}
+
 void Indexer::addAlias(const AliasShape &Alias) {
   Passage P = start(Kind::Alias, Alias.Whole, Alias.Name);
   Forms.describe(Alias.Target, P);
@@ -206,8 +225,10 @@ void Indexer::addCode(Range Bytes) {
 void Indexer::run() {
   for (const Tokens &Line : File.Directives)
     addDirective(Line);
-  for (const ClassShape &Class : Found.Classes)
+  for (const ClassShape &Class : Found.Classes) {
     addClass(Class);
+    addDecorations(Class);
+  }
   for (const AliasShape &Alias : Found.Aliases)
     addAlias(Alias);
   llvm::sort(OpenTypes);

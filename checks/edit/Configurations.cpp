@@ -93,8 +93,9 @@ static MaybeGap showFinalClass(Program &P, const Effects &Does) {
   if (Place At = Text.bodyMayHold(*Does.Owner, "virtual"))
     return gap(At, "in another configuration the class has a 'virtual' that "
                    "Clang may call unnecessary");
-  if (Place At = Text.bodyMayHold(*Does.Owner, PureSpecifier))
-    return gap(At, "in another configuration the class is abstract");
+  for (const SourceClass *Each : ancestorsOf(*Does.Owner))
+    if (Place At = Text.bodyMayHold(*Each, PureSpecifier))
+      return gap(At, "in another configuration the class may be abstract");
   ClassSet Ancestors = findFixedAncestors(P, *Does.Owner);
   for (const Method &M : Does.Owner->written().Methods)
     if (M.SaysVirtual && !M.Overrides.empty() &&
@@ -113,6 +114,13 @@ MaybeGap showConfigurations(Program &P, const Effects &Does) {
     return gap(placeOf(P, Does.Owner->written().Loc),
                "in another configuration '{0}' may stop being polymorphic",
                Does.Owner->written().Name);
+  WordTable &Words = P.openness().uncompiled().words();
+  for (const MethodRef &M : Does.Dropped)
+    for (llvm::StringRef Specifier :
+         {llvm::StringLiteral("final"), PureSpecifier})
+      if (Place At = Words.findDecoration(M.Is->Loc, Specifier))
+        return gap(At, "in another configuration a macro puts '{0}' on '{1}'",
+                   Specifier, M.name());
   if (Does.SealsClass)
     return showFinalClass(P, Does);
   for (const MethodRef &M : Does.Edited) {

@@ -37,6 +37,10 @@ private:
   };
   void addIncluders(Id File, Place At, Sources Which);
   MaybeGap showCallable(const MethodRef &M, llvm::StringRef Subject);
+  MaybeGap showImplicitCalls(const MethodRef &M);
+  bool hasUncompiledCall(const Definition &Body) const;
+  std::string findGapElsewhere(uint32_t Unit, const MethodRef &M,
+                               const Definition &Body);
   std::string findGap(const Caller &From,
                       llvm::ArrayRef<const Definition *> Bodies);
   bool unbuiltLinks(Id Source, Id Symbol);
@@ -136,6 +140,39 @@ std::string LinkChecker::findGap(const Caller &From,
   return Any ? "" : "a body that its caller cannot see";
 }
 
+/// Such as one in an `assert`, or under an `#if`.
+bool LinkChecker::hasUncompiledCall(const Definition &Body) const {
+  return llvm::any_of(Words.of(Body.Loc.File).Passages, [&](const Passage &In) {
+    return !In.Compiled && Body.Body.contains(In.Bytes.Begin) &&
+           llvm::any_of(In.Words, isCall);
+  });
+}
+
+/// What a configuration that was not analysed may lack.
+std::string LinkChecker::findGapElsewhere(uint32_t Unit, const MethodRef &M,
+                                          const Definition &Body) {
+  if (Body.Inline) {
+    // What such a call needs is taken to lie where the vtable does.
+    if (!hasUncompiledCall(Body) || Built.definersOf(M.In->Self).empty())
+      return "";
+    std::string Lack = Built.findGap(Unit, M.In->Self);
+    return Lack.empty() ? "" : "a symbol that " + Lack;
+  }
+  if (llvm::binary_search(Built.readersOf(Body.Loc.File), Unit) ||
+      Built.imports(Unit, M.Is->Self))
+    return "";
+  if (isConditional(P, Body.Loc) && !isConditional(P, M.Is->Loc) &&
+      !Built.imports(Unit, M.In->Self))
+    return "a definition that lies under an #if";
+  if ((Words.findDecoration(M.Is->Loc, HiddenVisibilityName) ||
+       Words.findDecoration(M.In->Loc, HiddenVisibilityName)) &&
+      llvm::none_of(Built.definersOf(M.Is->Self), [&](const auto &Each) {
+        return Built.sharesTarget(Unit, Each.Unit);
+      }))
+    return "a symbol that a macro may hide";
+  return "";
+}
+
 MaybeGap LinkChecker::showCallable(const MethodRef &M,
                                    llvm::StringRef Subject) {
   llvm::ArrayRef<const Definition *> Bodies =
@@ -151,6 +188,39 @@ MaybeGap LinkChecker::showCallable(const MethodRef &M,
   for (const Caller &Each : Callers)
     if (std::string Lack = findGap(Each, Bodies); !Lack.empty())
       return gap(Each.At, "{0} would need {1}", Subject, Lack);
+  for (const Caller &Each : Callers)
+    for (const Definition *Body : Bodies)
+      if (std::string Lack =
+              Each.Unit ? findGapElsewhere(*Each.Unit, M, *Body) : "";
+          !Lack.empty())
+        return gap(Each.At, "in another configuration {0} would need {1}",
+                   Subject, Lack);
+  return std::nullopt;
+}
+
+/// The language or its library calls these, and no word in a text gives them
+/// away.
+static bool isCalledImplicitly(const Method &M) {
+  static constexpr llvm::StringRef Names[] = {
+      "operator",  "begin",       "end",          "lock",
+      "unlock",    "try_lock",    "lock_shared",  "unlock_shared",
+      "push_back", "await_ready", "await_resume", "await_suspend"};
+  return M.Destructor || llvm::is_contained(Names, identifierOf(M));
+}
+
+/// A source that does not name the class can still be handed an object, by a
+/// library that it links.
+MaybeGap LinkChecker::showImplicitCalls(const MethodRef &M) {
+  if (llvm::none_of(Built.definersOf(M.Is->Self),
+                    std::mem_fn(&Binaries::Definer::Hidden)))
+    return std::nullopt;
+  for (Id Source : Words.includes().includersOf(ClassFile))
+    if (!P.files().wasRead(Source) && !isHeaderFile(Words.of(Source).Path) &&
+        P.openness().uncompiled().mayHoldObject(Source, *Does.Owner))
+      return gap({Words.of(Source).Path},
+                 "a source that is not in the build may call '{0}', which is "
+                 "hidden",
+                 M.name());
   return std::nullopt;
 }
 
@@ -179,8 +249,9 @@ MaybeGap LinkChecker::showCalls(const DirectCalls &Calls) {
                            P.files().wasRead(Call.file()) && !Call.In->Compiled
                        ? Sources::All
                        : Sources::WithObject);
-    // Libraries' templates call these, and no word in a text gives them away.
-    if (M.Is->Destructor || identifierOf(*M.Is) == "operator") {
+    if (isCalledImplicitly(*M.Is)) {
+      if (MaybeGap Found = showImplicitCalls(M))
+        return Found;
       addReaders(ClassFile, placeOf(P, M.Is->Loc));
       for (const Hit &Named :
            P.openness().uncompiled().mentionsOf(*Does.Owner).Harmless)

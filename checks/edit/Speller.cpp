@@ -114,9 +114,20 @@ Fix Speller::spell(const Change &Proposed, const Effects &Does) {
     if (Result.Edits.empty())
       return {.Caveat = NoPlaceForFinal};
     useFinalMacro(Result, M ? M->Loc : Does.Owner->written().Loc);
+    std::string &Text = Result.Edits.front().Text;
+    bool Keyword = StringRef(Text).ltrim() == "final";
     // The macro for `override` serves a compiler that has neither keyword.
-    if (M && !M->OverrideMacro.empty() && Result.Edits.front().Text == "final")
+    auto UsesMacro = [](const Method &Each) {
+      return !Each.OverrideMacro.empty();
+    };
+    if (Keyword && (M ? UsesMacro(*M)
+                      : llvm::any_of(Does.Owner->written().Methods, UsesMacro)))
       return {.Caveat = NoPlaceForFinal};
+    // A macro that can be empty would leave the method with neither.
+    if (!Keyword && M && M->SaysOverride && !UsesMacro(*M) &&
+        P.openness().uncompiled().words().definitionsOf(wordOf(Text)).size() >
+            1)
+      Text = "override " + Text;
   }
   llvm::append_range(Result.Edits, Drops.Edits);
   llvm::sort(Result.Edits);

@@ -11,10 +11,10 @@ MaybeGap showAllRead(Program &P, const Effects &Does) {
     return gap(placeOf(P, Written.Loc),
                "other units may use '{0}', and there is no index",
                Written.Name);
-  if (const auto &Unread = P.scope().Layout.Unread;
-      !Unread.empty() && !Written.LocalToFunction)
-    return gap({Unread.front().Path}, "text that {0} may use the class",
-               Unread.front().Why);
+  for (const UnreadText &Unread : P.scope().Layout.Unread)
+    if (!Written.LocalToFunction &&
+        !(Unread.Submodule && P.scope().Exclude.match(Unread.Path)))
+      return gap({Unread.Path}, "text that {0} may use the class", Unread.Why);
   if (llvm::StringRef Glob = P.files().unmatchedPublicGlob();
       !Glob.empty() && !P.openness().isConfined(*Does.Owner))
     return gap({},
@@ -34,10 +34,8 @@ std::vector<Hit> findUnresolvedCalls(Program &P, const SourceClass &Owner,
   std::vector<Hit> Calls;
   WordTable &Words = P.openness().uncompiled().words();
   for (const Hit &Each : Words.hitsOf(wordOf(identifierOf(M))))
-    if (llvm::is_contained({Form::Call, Form::NestedCall, Form::MemberCall},
-                           Each.At->How) &&
-        Each.In->What != Passage::Kind::Class && Words.isUnresolved(*Each.In) &&
-        canSee(Words, Each, Owner))
+    if (isCall(*Each.At) && Each.In->What != Passage::Kind::Class &&
+        Words.isUnresolved(*Each.In) && canSee(Words, Each, Owner))
       Calls.push_back(Each);
   return Calls;
 }
@@ -121,9 +119,26 @@ static MaybeGap showMethodMentions(Program &P, const SourceClass &Owner,
   return std::nullopt;
 }
 
+static MaybeGap showNotChosen(Program &P, const Effects &Does) {
+  WordTable &Words = P.openness().uncompiled().words();
+  const Class &Written = Does.Owner->written();
+  for (const Hit &Base : Words.chosenBases())
+    if (Base.In != passageOf(Written, Words) &&
+        canSee(Words, Base, *Does.Owner) &&
+        (Does.SealsClass || llvm::any_of(Does.Edited, [&](const MethodRef &M) {
+           return holdsWord(*Base.In, wordOf(identifierOf(*M.Is)));
+         })))
+      return gap(Base.place(),
+                 "the build chooses a class's base, which may be '{0}'",
+                 Written.Name);
+  return std::nullopt;
+}
+
 MaybeGap showMentions(Program &P, const Effects &Does) {
   if (Does.OneCallOnly)
     return std::nullopt;
+  if (MaybeGap Found = showNotChosen(P, Does))
+    return Found;
   for (const SourceClass *Each : descendantsOf(*Does.Owner))
     if (MaybeGap Found =
             showClassMentions(P, *Each, /*MethodsOnly=*/!Does.SealsClass))

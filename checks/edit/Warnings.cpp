@@ -12,7 +12,17 @@ MaybeGap showNoWarning(Program &P, const Effects &Does) {
         return gap(placeOf(P, Call->Loc),
                    "GCC would warn that the result of '{0}' is not used",
                    M.name());
-    if (M.Is->NoDiscard && !Does.OneCallOnly)
+    WordTable &Words = P.openness().uncompiled().words();
+    bool MayBeNoDiscard =
+        !M.Is->NoDiscard &&
+        (Words.findDecoration(M.Is->Loc, "nodiscard") ||
+         Words.findDecoration(M.Is->Loc, "warn_unused_result"));
+    for (const Use *Call : P.usage().of(M.Is->Self, Use::Kind::IgnoresResult))
+      if (MayBeNoDiscard && llvm::is_contained(Sites, Call->Loc))
+        return gap(placeOf(P, Call->Loc),
+                   "in another configuration the result of '{0}' must be used",
+                   M.name());
+    if ((M.Is->NoDiscard || MayBeNoDiscard) && !Does.OneCallOnly)
       for (const Hit &Call : findUnresolvedCalls(P, *Does.Owner, *M.Is))
         if (!Call.In->Compiled && Call.At->How != Form::NestedCall)
           return gap(

@@ -75,8 +75,10 @@ struct UnreadText {
   std::string Path;
   /// Completes "text that ...", as in "cannot be read".
   std::string Why;
+  /// It is a submodule, which does not count if it is excluded too.
+  bool Submodule = false;
 
-  VTIDY_FIELDS(Path, Why)
+  VTIDY_FIELDS(Path, Why, Submodule)
 };
 
 /// Paths are stored ones, and each list of them is sorted.

@@ -42,9 +42,9 @@ struct Alias {
   VTIDY_FIELDS(Name, Pattern)
 };
 
-/// A function, variable or field that gives an object of a class, perhaps
-/// through pointers and templates. Other code can use it without naming the
-/// class.
+/// A function, variable, field or alias that gives an object of a class,
+/// perhaps through pointers and templates. Other code can use it without naming
+/// the class.
 struct NamedValue {
   Word Name = Word::None;
   Word Class = Word::None;

@@ -171,6 +171,7 @@ struct Function {
 struct Definition {
   Id Method = Id::None;
   Location Loc;
+  Range Body;
   bool Empty = false;
   bool OutOfLine = false;
   /// Each caller makes its own copy, so it must see the body.
@@ -182,8 +183,8 @@ struct Definition {
   /// The symbols that a direct call needs; sorted.
   std::vector<Id> Needs;
 
-  VTIDY_FIELDS(Method, Loc, Empty, OutOfLine, Inline, HasState, AlwaysRecurses,
-               Needs)
+  VTIDY_FIELDS(Method, Loc, Body, Empty, OutOfLine, Inline, HasState,
+               AlwaysRecurses, Needs)
 };
 
 /// Something that code does with a method or class.
@@ -203,6 +204,8 @@ struct Use {
     Forwards,
     /// A virtual call of a `[[nodiscard]]` method whose result is not used.
     DiscardsResult,
+    /// The same where no attribute forbids it, in this configuration.
+    IgnoresResult,
     AskedIsFinal,
     DynamicCastTo,
     /// The class is the operand of `typeid`.

@@ -64,6 +64,11 @@ struct Occurrence {
   VTIDY_FIELDS(Name, How, Context, Line)
 };
 
+inline bool isCall(const Occurrence &Use) {
+  return Use.How == Form::Call || Use.How == Form::NestedCall ||
+         Use.How == Form::MemberCall;
+}
+
 /// A run of tokens. Definitions are indexed in compiled text too, since
 /// uncompiled text can use them, and they can differ between configurations.
 struct Passage {
@@ -99,6 +104,23 @@ struct Passage {
 /// Stands for `= 0` after a declarator.
 constexpr llvm::StringLiteral PureSpecifier = "=0";
 
+/// Stands for a name in capitals, which is the context, where a class is
+/// expected. If no file defines it, the build system does.
+constexpr llvm::StringLiteral MaybeMacro = "#";
+/// Stands for the `@NAME@` that a build system replaces, in the same place.
+constexpr llvm::StringLiteral Placeholder = "@";
+/// The string of a visibility attribute, which counts as a word.
+constexpr llvm::StringLiteral HiddenVisibilityName = "\"hidden\"";
+
+/// A name in capitals in a class's head or a member's declaration. It may be a
+/// macro that gives other attributes in another configuration.
+struct Decoration {
+  Range Declaration;
+  Word Macro = Word::None;
+
+  VTIDY_FIELDS(Declaration, Macro)
+};
+
 struct FileWords {
   std::string Path;
   std::vector<Passage> Passages;
@@ -108,13 +130,14 @@ struct FileWords {
   std::vector<Range> Conditionals;
   /// The declarations whose comment invites overriding or deriving.
   std::vector<Range> Invitations;
+  std::vector<Decoration> Decorations;
   /// The macros that stand for `final`.
   std::vector<std::string> FinalMacros;
   /// For a C source, which is not parsed.
   bool DefinesMain = false;
 
-  VTIDY_FIELDS(Path, Passages, Includes, Conditionals, Invitations, FinalMacros,
-               DefinesMain)
+  VTIDY_FIELDS(Path, Passages, Includes, Conditionals, Invitations, Decorations,
+               FinalMacros, DefinesMain)
 };
 
 } // namespace vtidy

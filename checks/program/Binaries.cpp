@@ -23,7 +23,8 @@ Binaries::Binaries(const Scope &Limits, llvm::ArrayRef<const FileWords *> Texts)
       for (const ObjectCode &Each : Set->Objects) {
         Code[Position].push_back(&Each);
         for (const Export &Defined : Each.Exports)
-          Definers[Defined.Symbol].push_back({Position, Defined.Hidden});
+          Definers[Defined.Symbol].push_back(
+              {Position, Defined.Hidden, Set->InFile});
       }
     }
     for (uint32_t Target : Unit.Targets) {
@@ -45,6 +46,11 @@ Binaries::Binaries(const Scope &Limits, llvm::ArrayRef<const FileWords *> Texts)
 bool Binaries::isIn(uint32_t Unit, uint32_t Target) const {
   return llvm::is_contained(unit(Unit).Targets, Target) &&
          !Refuted.contains(Target);
+}
+
+bool Binaries::sharesTarget(uint32_t Unit, uint32_t Other) const {
+  return llvm::any_of(unit(Unit).Targets,
+                      [&](uint32_t Target) { return isIn(Other, Target); });
 }
 
 bool Binaries::imports(uint32_t Unit, Id Symbol) const {
@@ -153,11 +159,50 @@ bool Binaries::links(uint32_t Binary, uint32_t Order, uint32_t Unit,
   Image After = Today;
   std::optional<std::vector<uint32_t>> Added =
       pull(Binary, After, {{Symbol, Order}});
+  auto Clashes = [&](const Export &Defined) {
+    return llvm::any_of(definersOf(Defined.Symbol), [&](const Definer &Each) {
+      return Today.Linked.contains(Each.Unit);
+    });
+  };
   return Added && Graph.Targets[Binary].What == Kind::Executable &&
          llvm::none_of(*Added, [&](uint32_t Each) {
-           return llvm::any_of(Code[Each],
-                               std::mem_fn(&ObjectCode::HasInitializer));
+           return llvm::any_of(Code[Each], [&](const ObjectCode *Theirs) {
+             return Theirs->HasInitializer ||
+                    llvm::any_of(Theirs->Exports, Clashes);
+           });
          });
+}
+
+/// Whether a shared library keeps a copy to itself, while another binary can
+/// take its own from the same archive.
+bool Binaries::hasSecondCopy(const Definer &Provider) {
+  for (uint32_t Own : unit(Provider.Unit).Targets)
+    if (Graph.Targets[Own].What == Kind::Archive && Users[Own].size() > 1)
+      for (uint32_t User : llvm::make_first_range(Users[Own]))
+        // A library that nothing links may be a plugin.
+        if (const Target &Library = Graph.Targets[User];
+            Library.What == Kind::SharedLibrary &&
+            (Provider.Hidden || Library.HasExportList || Users[User].empty()) &&
+            imageOf(User).Linked.contains(Provider.Unit))
+          return true;
+  return false;
+}
+
+/// The vtable leads to the definition in the object's binary, and a direct call
+/// to the one that the caller's binary finds first.
+std::string Binaries::findAmbiguity(uint32_t Unit, Id Symbol) {
+  const Definer *First = nullptr;
+  for (const Definer &Each : definersOf(Symbol)) {
+    if (unit(Each.Unit).Database != unit(Unit).Database)
+      continue;
+    if (hasSecondCopy(Each))
+      return "two binaries each take from '" + unit(Each.Unit).File + "'";
+    if (First && First->File != Each.File)
+      return "both '" + unit(First->Unit).File + "' and '" +
+             unit(Each.Unit).File + "' define";
+    First = &Each;
+  }
+  return "";
 }
 
 const llvm::DenseSet<uint32_t> &Binaries::dependenciesOf(uint32_t Target) {
@@ -223,6 +268,8 @@ bool Binaries::reachesWithoutLinkLine(uint32_t Unit, Id Symbol) {
 
 std::string Binaries::findGap(uint32_t Unit, Id Symbol) {
   llvm::ArrayRef<Definer> Candidates = definersOf(Symbol);
+  if (std::string Twice = findAmbiguity(Unit, Symbol); !Twice.empty())
+    return Twice;
   if (imports(Unit, Symbol) ||
       llvm::any_of(Candidates,
                    [&](const Definer &Each) { return Each.Unit == Unit; }))
@@ -241,6 +288,12 @@ std::string Binaries::findGap(uint32_t Unit, Id Symbol) {
         return "target '" + Graph.Targets[Binary].Name +
                (Candidates.front().Hidden ? "' cannot see" : "' does not link");
   }
+  // The same library is often built as a shared one too.
+  if (llvm::none_of(Candidates, [&](const Definer &Each) {
+        return !Each.Hidden || sharesTarget(Unit, Each.Unit);
+      }))
+    return "'" + unit(Candidates.front().Unit).File +
+           "' hides from other targets";
   if (Unknown && !reachesWithoutLinkLine(Unit, Symbol))
     return "'" + unit(Unit).File + "' is not known to be linked with";
   return "";

@@ -29,10 +29,12 @@ public:
     return lookUp(MainFiles, File);
   }
   bool imports(uint32_t Unit, Id Symbol) const;
+  bool sharesTarget(uint32_t Unit, uint32_t Other) const;
 
   struct Definer {
     uint32_t Unit;
     bool Hidden;
+    Id File;
   };
   llvm::ArrayRef<Definer> definersOf(Id Symbol) const {
     return lookUp(Definers, Symbol);
@@ -77,6 +79,8 @@ private:
   pull(uint32_t Binary, Image &Into,
        std::vector<std::pair<Id, uint32_t>> Wanted);
   bool links(uint32_t Binary, uint32_t Order, uint32_t Unit, Id Symbol);
+  bool hasSecondCopy(const Definer &Provider);
+  std::string findAmbiguity(uint32_t Unit, Id Symbol);
   bool reachesWithoutLinkLine(uint32_t Unit, Id Symbol);
   const llvm::DenseSet<uint32_t> &dependenciesOf(uint32_t Target);
 

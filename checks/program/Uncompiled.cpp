@@ -104,13 +104,19 @@ bool Uncompiled::hasVariableBase(const SourceClass &Owner) {
   const Passage *P = passageOf(Written, Words);
   if (!P || (P->Computed && !Written.Dependent))
     return P != nullptr;
+  if (llvm::any_of(Words.chosenBases(),
+                   [&](const Hit &Each) { return Each.In == P; }))
+    return true;
   WordSet Bases;
   for (const Occurrence &Each : P->Words)
     if (Each.How == Form::Base)
       Bases.insert(Each.Name);
   for (size_t I = 0; I < Bases.size(); ++I)
     for (const Hit &Alias : Words.definitionsOf(Bases[I])) {
-      if ((Alias.In->What != Kind::Alias && Alias.In->What != Kind::Macro) ||
+      // Another platform's header may have a class of the same name.
+      bool OtherClass = Alias.In->What == Kind::Class && !Alias.In->Compiled;
+      if ((Alias.In->What != Kind::Alias && Alias.In->What != Kind::Macro &&
+           !OtherClass) ||
           Alias.In->Nested ||
           !Words.includes()
                .includersOf(Alias.file())

@@ -31,6 +31,7 @@ WordTable::WordTable(llvm::ArrayRef<const Facts *> FactSets)
   addHits(FactSets);
   findReached();
   findDeriving();
+  findChosenBases();
 }
 
 /// Most words name nothing that a question can be about, and are left out.
@@ -38,7 +39,10 @@ void WordTable::addHits(llvm::ArrayRef<const Facts *> FactSets) {
   for (StringRef Name :
        {StringRef("virtual"), StringRef("decltype"), StringRef("this"),
         StringRef("__is_final"), StringRef("throw_with_nested"),
-        StringRef(PureSpecifier)})
+        StringRef("final"), StringRef("nodiscard"),
+        StringRef("warn_unused_result"), StringRef(PureSpecifier),
+        StringRef(MaybeMacro), StringRef(Placeholder),
+        StringRef(HiddenVisibilityName)})
     Hits.try_emplace(wordOf(Name));
   Hits.try_emplace(Word::None);
   for (Word Name : llvm::make_first_range(Definitions))
@@ -85,9 +89,7 @@ void WordTable::findReached() {
 /// Whether the arguments of a template are left to be deduced.
 static bool deduces(const Occurrence &Use) {
   return Use.Context == Word::None &&
-         llvm::is_contained({Form::Call, Form::NestedCall, Form::MemberCall,
-                             Form::Constructed},
-                            Use.How);
+         (isCall(Use) || Use.How == Form::Constructed);
 }
 
 /// Whether a class in the template has a parameter itself as a base. Most
@@ -103,10 +105,47 @@ static bool derivesOutright(const FileWords &File, const Passage &Template) {
   });
 }
 
+/// As `Host::Interface` or `Pointer::element_type` does.
+bool WordTable::namesTemplateArgument(const Occurrence &Type) const {
+  // A trait's arguments are in sight, and count as bases themselves.
+  if (Type.Name == wordOf("type") || Type.Name == wordOf(MaybeMacro) ||
+      definitionsOf(Type.Context).empty())
+    return false;
+  llvm::ArrayRef<Hit> Known = definitionsOf(Type.Name);
+  return Known.empty() || llvm::any_of(Known, [](const Hit &Each) {
+           return Each.In->What == Kind::Alias && Each.In->Open;
+         });
+}
+
+void WordTable::findChosenBases() {
+  std::vector<Hit> Uses = hitsOf(wordOf(Placeholder));
+  llvm::copy_if(
+      hitsOf(wordOf(MaybeMacro)), std::back_inserter(Uses),
+      [&](const Hit &Each) { return definitionsOf(Each.At->Context).empty(); });
+  llvm::DenseSet<Word> Seen;
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    const Passage &In = *Uses[I].In;
+    Form How = Uses[I].At->How;
+    if (In.What == Kind::Class && How == Form::Base && In.Compiled)
+      Chosen.push_back(Uses[I]);
+    else if ((In.What == Kind::Alias || In.What == Kind::Macro) &&
+             How == Form::Target && In.Name != Word::None && !In.Nested &&
+             Seen.insert(In.Name).second)
+      llvm::append_range(Uses, hitsOf(In.Name));
+  }
+}
+
 std::vector<Hit> WordTable::findUnnamedBases() {
   std::vector<Hit> Bases;
-  // The `decltype`s, then the aliases and classes that are made from them.
+  // The unnamed types, then the aliases and classes that are made from them.
   std::vector<Hit> Uses = hitsOf(wordOf("decltype"));
+  for (const FileWords *File : All)
+    for (const Passage &P : File->Passages)
+      for (const Occurrence &Each : P.Words)
+        if (!P.Compiled &&
+            (Each.How == Form::Base || Each.How == Form::Target) &&
+            namesTemplateArgument(Each))
+          Uses.push_back({File, &P, &Each});
   for (size_t I = 0; I < Uses.size(); ++I) {
     Hit Use = Uses[I];
     const Passage &In = *Use.In;
@@ -205,6 +244,15 @@ bool WordTable::isMacro(Word Name) const {
   return llvm::any_of(definitionsOf(Name), [](const Hit &Each) {
     return Each.In->What == Kind::Macro;
   });
+}
+
+Place WordTable::findDecoration(const Location &Declaration, StringRef Text) {
+  const FileWords &File = of(Declaration.File);
+  for (const Decoration &Each : File.Decorations)
+    if (Each.Declaration.contains(Declaration.Offset) &&
+        spellingsOf(Text).contains(Each.Macro))
+      return {File.Path, Declaration.Line};
+  return {};
 }
 
 void WordTable::addMacrosWith(WordSet &Words) const {

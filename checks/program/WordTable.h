@@ -56,6 +56,8 @@ public:
   /// The words that can put `Name` into the text: itself, the macros that hold
   /// it, and those that paste it together.
   const WordSet &spellingsOf(llvm::StringRef Name);
+  /// The declaration, if it uses a macro of which some definition holds `Text`.
+  Place findDecoration(const Location &Declaration, llvm::StringRef Text);
   /// The places where a start or an end of `Name` stands beside `##`.
   std::vector<Hit> findPasted(llvm::StringRef Name) const;
 
@@ -68,7 +70,10 @@ public:
   /// The unresolved uses of such templates that name no class, as `wrap(Obj)`;
   /// the first in each file.
   llvm::ArrayRef<Hit> namelessDerivations() const { return Nameless; }
-  /// Whether an uncompiled class has a `decltype` among its ancestors.
+  /// The compiled classes with a base that the build system names.
+  llvm::ArrayRef<Hit> chosenBases() const { return Chosen; }
+  /// Whether an uncompiled class has an ancestor that the text does not name,
+  /// such as a `decltype`.
   bool hasUnnamedBase(const Passage &Class) const {
     return Unnamed.contains(&Class);
   }
@@ -82,6 +87,8 @@ private:
   }
   void addHits(llvm::ArrayRef<const Facts *> FactSets);
   void findReached();
+  bool namesTemplateArgument(const Occurrence &Type) const;
+  void findChosenBases();
   std::vector<Hit> findUnnamedBases();
   void findDeriving();
 
@@ -92,7 +99,7 @@ private:
   llvm::DenseSet<const Passage *> Reached;
   llvm::DenseSet<const Passage *> Deriving;
   llvm::DenseSet<const Passage *> Unnamed;
-  std::vector<Hit> Nameless;
+  std::vector<Hit> Nameless, Chosen;
   std::map<Word, WordSet> Spellings;
 };
 

@@ -78,6 +78,49 @@ class Safety(TestCase):
             with self.subTest(use):
                 self.twins("Leaf", files, {"unbuilt/w.cpp": include + use}, 2, "unbuilt/w.cpp:3")
 
+    def test_a_base_that_is_a_member_of_another_class(self):
+        header = LEAF + ("template <class T> struct Plugin { using Interface = T; };\n"
+                         "struct Host : Plugin<Shape> {};\nusing Handle = Plugin<Leaf>;\n")
+        for name, code in (("Shape::id", "struct W : Host::Interface { int id() const; };"),
+                           ("Shape::id", "Shape typedef B; struct W : B { int id() const; };"),
+                           ("Leaf", "struct W : Handle::Interface {};")):
+            with self.subTest(code):
+                self.twins(name, {"shape.h": header, "a.cpp": USE_LEAF},
+                           {"unbuilt/w.cpp": '#include "shape.h"\n' + code}, 2, "unbuilt/w.cpp:2")
+
+    def test_the_build_chooses_a_base(self):
+        code = '#include "shape.h"\n#include "base.h"\nstruct W : %s { int id() const; };\n'
+        files = {"shape.h": SHAPE, "a.cpp": CIRCLE, "b.cpp": code % "Base",
+                 "base.h": "struct Other {};\nusing Base = Other;\n"}
+        self.twins("Shape::id", files, {"unbuilt/base.h.in": "using Base = @BASE@;\n"}, 2, "b.cpp:3")
+        self.assert_withheld(self.fix_of("Shape::id", {**files, "b.cpp": code % "BASE"}, flags="-DBASE=Other"),
+                             2, "b.cpp:3")
+
+    def test_another_definition_of_a_macro_on_the_method(self):
+        macro = "#ifdef OTHER\n#define MARK %s\n#else\n#define MARK\n#endif\n"
+        before = "struct A { virtual ~A() {} MARK virtual int f(); };\n"
+        after = "struct A { virtual ~A() {} virtual int f() MARK; };\n"
+        rest = "int A::f() { return 0; }\nvoid use(A &a) { a.f(); }\n"
+        for declaration, text, condition, line in ((before, "[[nodiscard]]", 7, 8), (after, "final", 4, 6),
+                                                   (after, "= 0", 4, 6)):
+            with self.subTest(text):
+                self.twins("A::f", {"a.cpp": macro % "__attribute__((cold))" + declaration + rest},
+                           {"a.cpp": macro % text + declaration + rest}, condition, f"a.cpp:{line}")
+
+    def test_a_base_is_abstract_in_another_configuration(self):
+        def with_member(text):
+            return {"shape.h": LEAF.replace("  virtual int id", f"#ifdef OTHER\n{text}\n#endif\n  virtual int id"),
+                    "a.cpp": USE_LEAF}
+        self.twins("Leaf", with_member("int size;"), with_member("virtual int size() = 0;"), 4, "shape.h:")
+
+    def test_a_submodule_is_not_checked_out(self):
+        self.shapes().git()
+        for folder, safe in (("third_party/lib", True), ("plugins", False)):
+            (self.project.root / folder).mkdir(parents=True)
+            self.project.run("git", "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{folder}")
+            self.assertEqual(self.find_fix("Shape::id")["safe"], safe)
+        self.assert_withheld(self.find_fix("Shape::id"), 1, "plugins")
+
     def test_a_copy_of_the_header(self):
         self.shapes(b='#include "build/shape.h"\nint f(Shape &s) { return s.id(); }\n')
         self.project.write({"build/shape.h": SHAPE, "build/CMakeCache.txt": ""})

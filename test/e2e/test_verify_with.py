@@ -163,6 +163,16 @@ class Verifying(TestCase):
         self.assertEqual(self.project.read(re.search("did not restore shape.h.* is in (.*)", said)[1]), SHAPE)
         self.assertNotIn("restore", self.project.vtidy("index").stderr)
 
+    def test_a_fix_that_was_committed_after_a_kill_stays(self):
+        fix, _ = self.paused_fix()
+        fix.kill()
+        fix.wait()
+        self.project.run("git", "init", "-q")
+        self.project.run("git", "add", "shape.h")
+        self.project.run("git", "-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "Keep it")
+        self.assertIn("shape.h, which has been committed", self.project.vtidy("index").stderr)
+        self.assertEqual((self.project.read("shape.h"), self.project.read("b.cpp")), (FIXED, OTHER))
+
     def test_a_damaged_journal_restores_nothing(self):
         fix, _ = self.paused_fix()
         fix.kill()

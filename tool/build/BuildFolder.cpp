@@ -6,6 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -91,10 +92,24 @@ std::vector<std::string> findInstalled(StringRef Folder) {
   return Installed;
 }
 
+/// CMake's Ninja Multi-Config writes a `build-CONFIG.ninja` for each.
+static std::vector<std::string> findConfigurations(StringRef Folder) {
+  std::vector<std::string> Found;
+  std::error_code Fault;
+  for (fs::directory_iterator It(Folder, Fault), End; It != End && !Fault;
+       It.increment(Fault))
+    if (StringRef Name = llvm::sys::path::filename(It->path());
+        Name.starts_with("build-") && Name.ends_with(".ninja"))
+      Found.push_back(Name.str());
+  llvm::sort(Found);
+  return Found;
+}
+
 BuildSteps readSteps(StringRef Folder) {
   BuildSteps Steps;
   NinjaBuild Ninja = readNinja(
-      [&](StringRef Path) { return readOrEmpty(absolutePath(Path, Folder)); });
+      [&](StringRef Path) { return readOrEmpty(absolutePath(Path, Folder)); },
+      findConfigurations(Folder));
   for (const std::string &Script : Ninja.LinkCommands)
     llvm::append_range(Steps.Links, parseLinkCommands(Script, Folder.str()));
   for (const std::string &Path : Ninja.Generated)

@@ -46,6 +46,7 @@ public:
 private:
   std::vector<std::string> listFiles(llvm::ArrayRef<StringRef> Options);
   void addFile(const std::string &Path);
+  void addSubmodule(StringRef Path);
 
   StringRef Root;
   Build &Layout;
@@ -105,17 +106,29 @@ void CheckoutReader::addFile(const std::string &Path) {
     Result.Files.insert(storedPath(realPath(Absolute), Root));
 }
 
+void CheckoutReader::addSubmodule(StringRef Path) {
+  Layout.Foreign.push_back(Path.str());
+  std::error_code Fault;
+  if (fs::directory_iterator(absolutePath(Path, Root), Fault) ==
+          fs::directory_iterator() &&
+      !liesAmongDependencies(Path))
+    Layout.Unread.push_back({Path.str(),
+                             "lies in a submodule that is not checked out",
+                             /*Submodule=*/true});
+}
+
 void CheckoutReader::addTracked() {
   // Each line is "TAG MODE HASH STAGE\tPATH".
   for (StringRef Line : listFiles({"-t", "--stage"})) {
     auto [Head, Path] = Line.split('\t');
-    if (Head.substr(2).starts_with("160000"))
-      Layout.Foreign.push_back(Path.str());
-    else if (Result.Files.contains(Path.str()) ||
-             isWithinAny(Path, Layout.Folders))
+    if (Head.substr(2).starts_with("160000")) {
+      addSubmodule(Path);
       continue;
-    else if (fs::exists(absolutePath(Path, Root)) ||
-             fs::is_symlink_file(absolutePath(Path, Root)))
+    }
+    if (Result.Files.contains(Path.str()) || isWithinAny(Path, Layout.Folders))
+      continue;
+    if (fs::exists(absolutePath(Path, Root)) ||
+        fs::is_symlink_file(absolutePath(Path, Root)))
       addFile(Path.str());
     else if (hasCodeExtension(Path) || !path::has_extension(Path))
       Layout.Unread.push_back(

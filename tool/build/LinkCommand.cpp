@@ -19,6 +19,12 @@ static bool isLibrary(StringRef Path) {
          Path.contains(".so.") || Path.ends_with(".dylib");
 }
 
+/// These can hide symbols, whichever option they are given with.
+static bool isLinkerScript(StringRef Path) {
+  return llvm::is_contained({".def", ".ld", ".lds", ".ver", ".sym", ".exp"},
+                            llvm::sys::path::extension(Path));
+}
+
 static bool namesArchiver(StringRef Word) {
   StringRef Name = llvm::sys::path::filename(Word).rtrim("0123456789.-");
   return Name == "ar" || Name.ends_with("-ar");
@@ -80,7 +86,7 @@ static LinkCommand parseLink(Words Given, StringRef Folder) {
       Whole = !Flag.contains("no-");
     } else if (Flag.contains("-version-script") ||
                Flag.contains("-exclude-libs") ||
-               Flag.contains("exported_symbol") || Flag.ends_with(".def")) {
+               Flag.contains("exported_symbol") || isLinkerScript(Flag)) {
       Result.HasExportList = true;
     } else if (Flag.starts_with("-l")) {
       StringRef Name = ValueAt(I);

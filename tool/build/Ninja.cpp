@@ -177,10 +177,12 @@ void NinjaReader::readFile(StringRef Path, Variables &Scope, unsigned Depth) {
   }
 }
 
-NinjaBuild readNinja(Lookup Read) {
+NinjaBuild readNinja(Lookup Read, llvm::ArrayRef<std::string> Others) {
   NinjaReader Reader{Read};
   Variables Scope;
   Reader.readFile("build.ninja", Scope, 0);
+  for (StringRef Path : Others)
+    Reader.readFile(Path, Scope, 0);
   return std::move(Reader.Result);
 }
 

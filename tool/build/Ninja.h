@@ -4,6 +4,7 @@
 #ifndef VTIDY_BUILD_NINJA_H
 #define VTIDY_BUILD_NINJA_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -19,7 +20,9 @@ struct NinjaBuild {
 };
 
 /// `Read` gives the text of `build.ninja`, and of the files that it includes.
-NinjaBuild readNinja(llvm::function_ref<std::string(llvm::StringRef)> Read);
+/// `Others` are the top files of a build's other configurations.
+NinjaBuild readNinja(llvm::function_ref<std::string(llvm::StringRef)> Read,
+                     llvm::ArrayRef<std::string> Others = {});
 
 } // namespace vtidy
 

@@ -1,4 +1,5 @@
 #include "change/Journal.h"
+#include "build/Subprocess.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
 #include "facts/Writer.h"
@@ -244,6 +245,12 @@ llvm::Error Journal::commit() {
   return llvm::Error::success();
 }
 
+static bool isCommitted(StringRef Root, StringRef Path, StringRef Text) {
+  std::optional<ProcessResult> Answer = llvm::expectedToOptional(capture(
+      {"git", "-C", Root, "cat-file", "blob", ("HEAD:./" + Path).str()}));
+  return Answer && Answer->Status == 0 && Answer->Output == Text;
+}
+
 /// Returns whether the file was written.
 llvm::Expected<bool> Journal::restore(const std::string &Path) {
   const File &Known = Files.at(Path);
@@ -251,7 +258,10 @@ llvm::Expected<bool> Journal::restore(const std::string &Path) {
   std::optional<std::string> Now = read(Absolute);
   if (Known.Current == idOf(Known.Original) || Now == Known.Original)
     return false;
-  if (Now && llvm::is_contained(Known.Written, idOf(*Now))) {
+  // After a kill, the user may have chosen to keep the fixes.
+  bool Committed =
+      Now && Known.Current == Id::None && isCommitted(Root, Path, *Now);
+  if (Now && !Committed && llvm::is_contained(Known.Written, idOf(*Now))) {
     if (llvm::Error Fault = replaceText(Absolute, *Now, Known.Original))
       return Fault;
     return true;
@@ -268,10 +278,11 @@ llvm::Expected<bool> Journal::restore(const std::string &Path) {
     return Fault;
   if (llvm::Error Fault = writeFile(Copy, Known.Original))
     return Fault;
-  warn() << "did not restore " << Path
-         << ", which has been edited since vtidy wrote it and may still hold "
-            "fixes; its old text is in "
-         << Copy << "\n";
+  warn()
+      << "did not restore " << Path << ", which has been "
+      << (Committed ? "committed" : "edited")
+      << " since vtidy wrote it and may still hold fixes; its old text is in "
+      << Copy << "\n";
   return false;
 }
 
