@@ -29,6 +29,9 @@ static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
   if (Method->isDependentContext() ||
       !anyEvaluated(Method->getBody(), Recurses))
     return false;
+  // GCC rejects any recursion that it is told to inline.
+  if (Method->hasAttr<AlwaysInlineAttr>())
+    return true;
   std::unique_ptr<CFG> Graph = CFG::buildCFG(
       Method, Method->getBody(), &R.AST, CFG::BuildOptions().setAllAlwaysAdd());
   if (!Graph)

@@ -174,7 +174,9 @@ Occurrence WordForms::classifyByNeighbours(size_t I, size_t Lead,
   bool MayBeBase = (Before.is(tok::colon) && !isAccess(Code[Lead - 1])) ||
                    (Before.is(tok::comma) && !Outer.is(tok::l_paren));
   if (After.is(tok::l_paren) || (After.is(tok::l_brace) && !MayBeBase)) {
-    if (Before.isWord() && !leadsExpression(Before))
+    if ((Before.isWord() && !leadsExpression(Before)) ||
+        (Before.is(tok::star, tok::amp, tok::greater) &&
+         After.is(tok::l_paren) && Code[Code.skip(Next)].is(tok::l_brace)))
       return as(I, Form::Plain);
     if (!Outer.is(tok::l_paren) || !Before.is(tok::l_paren, tok::comma) ||
         !Owner.isWord())

@@ -164,6 +164,8 @@ std::string LinkChecker::findGapElsewhere(uint32_t Unit, const MethodRef &M,
   if (isConditional(P, Body.Loc) && !isConditional(P, M.Is->Loc) &&
       !Built.imports(Unit, M.In->Self))
     return "a definition that lies under an #if";
+  if (Place Other = P.openness().uncompiled().findStandIn(Body.Loc.File, M))
+    return ("a definition that '" + Other.Path + "' lacks").str();
   if ((Words.findDecoration(M.Is->Loc, HiddenVisibilityName) ||
        Words.findDecoration(M.In->Loc, HiddenVisibilityName)) &&
       llvm::none_of(Built.definersOf(M.Is->Self), [&](const auto &Each) {

@@ -1,4 +1,5 @@
 #include "program/Uncompiled.h"
+#include "facts/Paths.h"
 #include "llvm/Support/Path.h"
 
 namespace vtidy {
@@ -12,9 +13,12 @@ Uncompiled::Uncompiled(llvm::ArrayRef<const Facts *> FactSets,
   for (const Facts *Set : FactSets) {
     for (const Alias &Each : Set->Aliases)
       Aliases[Each.Pattern].push_back(Each.Name);
-    for (const NamedValue &Each : Set->Values)
+    for (const NamedValue &Each : Set->Values) {
       Values[Each.Class].insert(
           {Each.Name, Each.Local ? Set->InFile : Id::None});
+      if (!Each.Local && Known.isSource(Set->InFile))
+        ValuesInSource[Set->InFile].push_back(Each);
+    }
     for (const Definition &Each : Set->Definitions)
       Bodies[Each.Method].push_back(Each.Loc.File);
   }
@@ -162,6 +166,20 @@ bool Uncompiled::mayHoldObject(Id File, const SourceClass &Owner) {
     for (Id Body : lookUp(Bodies, M.Self))
       AddUsers(wordOf("this"), Body);
   return Found.contains(File);
+}
+
+Place Uncompiled::findStandIn(Id Source, const MethodRef &M) {
+  for (const NamedValue &Factory : lookUp(ValuesInSource, Source)) {
+    if (Factory.Class != wordOf(M.In->Identifier))
+      continue;
+    for (const Hit &Each : Words.hitsOf(Factory.Name))
+      if (Each.At->How == Form::Plain && Each.In->What == Kind::Code &&
+          isSourceFile(Each.File->Path) && !Known.wasRead(Each.file()) &&
+          Words.includes().includersOf(M.In->Loc.File).contains(Each.file()) &&
+          !holdsWord(*Each.In, wordOf(identifierOf(*M.Is))))
+        return Each.place();
+  }
+  return {};
 }
 
 llvm::ArrayRef<Id> Uncompiled::constructedIn(Id File,

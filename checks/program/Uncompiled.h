@@ -28,6 +28,9 @@ public:
   /// an object of exactly this static type: it names the class or a value of
   /// it.
   bool mayHoldObject(Id File, const SourceClass &Owner);
+  /// An unbuilt source that seems to replace `Source` on another platform, as
+  /// it has the same function that gives an object, but that lacks the method.
+  Place findStandIn(Id Source, const MethodRef &M);
 
   /// The classes that a file or its headers construct, going by their names.
   llvm::ArrayRef<Id> constructedIn(Id File, const Hierarchy &Classes);
@@ -64,6 +67,7 @@ private:
   std::optional<ListById<Id>> Constructed;
   /// By the class's name: each value, and its file if it is local.
   llvm::DenseMap<Word, llvm::DenseSet<std::pair<Word, Id>>> Values;
+  ListById<NamedValue> ValuesInSource;
   std::map<const SourceClass *, llvm::DenseSet<Id>> Holders;
   struct Below {
     std::vector<Hit> Derivers;

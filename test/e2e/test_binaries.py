@@ -60,6 +60,11 @@ class Binaries(TestCase):
     def test_a_definition_under_an_if(self):
         self.assertIn("under an #if", self.caveat(STATIC + APP, {"log.cpp": f"{REST}#ifndef SMALL\n{WRITE}#endif\n"}))
 
+    def test_another_platform_lacks_the_definition(self):
+        stub = INCLUDE + "Log *open_log() { return nullptr; }\n"
+        self.assertEqual(self.caveat(STATIC + APP, {"log_win.cpp": stub + WRITE}), "")
+        self.assertIn("a definition that 'log_win.cpp' lacks", self.caveat(STATIC + APP, {"log_win.cpp": stub}))
+
     def test_an_assertion_in_an_inline_body(self):
         def files(body):
             return {"log.cpp": REST,

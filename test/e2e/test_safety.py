@@ -149,6 +149,10 @@ class Safety(TestCase):
         self.twins("Shape::id", {"shape.h": header, "a.cpp": CIRCLE, "b.cpp": call % "return s.id();"},
                    {"b.cpp": call % "s.id(); return 0;"}, 7, "b.cpp:2")
 
+    def test_recursion_that_must_be_inlined(self):
+        code = "struct A { virtual ~A() {} %s virtual int f(int n) { return n ? f(n - 1) : 0; } };\n"
+        self.twins("A::f", {"a.cpp": code % ""}, {"a.cpp": code % "__attribute__((always_inline))"}, 7, "a.cpp:1")
+
     def test_a_comment_invites_overriding(self):
         def commented(words):
             return SHAPE.replace("  virtual int id", f"  // {words}\n  virtual int id")
