@@ -57,6 +57,12 @@ private:
 
 } // namespace
 
+/// A template such as `check.cpp.in` is made into a source.
+static bool mayBeUnit(llvm::StringRef Path) {
+  return !isHeaderFile(Path) ||
+         (Path.consume_back(".in") && isSourceFile(Path));
+}
+
 void LinkChecker::addCaller(const Caller &Found) {
   if (Seen.insert({Found.Source, Found.Unit.value_or(0)}).second)
     Callers.push_back(Found);
@@ -80,7 +86,7 @@ void LinkChecker::addReaders(Id File, Place At) {
 void LinkChecker::addIncluders(Id File, Place At, Sources Which) {
   const Includes::FileSet &OfClass = Words.includes().includersOf(ClassFile);
   for (Id Source : Words.includes().includersOf(File)) {
-    if (!OfClass.contains(Source) || isHeaderFile(Words.of(Source).Path))
+    if (!OfClass.contains(Source) || !mayBeUnit(Words.of(Source).Path))
       continue;
     if (Which == Sources::WithObject &&
         llvm::none_of(Subclasses, [&](const SourceClass *Each) {
@@ -217,7 +223,7 @@ MaybeGap LinkChecker::showImplicitCalls(const MethodRef &M) {
                     std::mem_fn(&Binaries::Definer::Hidden)))
     return std::nullopt;
   for (Id Source : Words.includes().includersOf(ClassFile))
-    if (!P.files().wasRead(Source) && !isHeaderFile(Words.of(Source).Path) &&
+    if (!P.files().wasRead(Source) && mayBeUnit(Words.of(Source).Path) &&
         P.openness().uncompiled().mayHoldObject(Source, *Does.Owner))
       return gap({Words.of(Source).Path},
                  "a source that is not in the build may call '{0}', which is "
@@ -325,22 +331,32 @@ MaybeGap LinkChecker::showVtable(const Class &Record) {
 
 /// The linker may take an archive's member only for a vtable's sake.
 static MaybeGap showSameMembers(Program &P, const Effects &Does) {
+  if (P.openness().isConfined(*Does.Owner))
+    return std::nullopt;
   Binaries &Built = P.binaries();
   for (const MethodRef &M : Does.Dropped) {
     bool Moves = movesVtable(P, Does, *M.In);
-    for (const Definition *Body : P.usage().definitionsOf(P.hierarchy(), *M.Is))
-      for (Id Symbol : Body->Needs)
-        for (const Binaries::Definer &Provider : Built.definersOf(Symbol))
-          if (Built.initializesOnDemand(Provider.Unit) &&
-              !P.openness().isConfined(*Does.Owner) &&
-              (Moves || llvm::none_of(Built.definersOf(M.In->Self),
-                                      [&](const Binaries::Definer &Vtable) {
-                                        return Vtable.Unit == Provider.Unit;
-                                      })))
-            return gap(placeOf(P, M.Is->Loc),
-                       "'{0}' has a static initializer, and may be linked only "
-                       "for the vtable's sake",
-                       Built.unit(Provider.Unit).File);
+    auto MayBeLost = [&](const Binaries::Definer &Provider) {
+      return Built.initializesOnDemand(Provider.Unit) &&
+             (Moves || llvm::none_of(Built.definersOf(M.In->Self),
+                                     [&](const Binaries::Definer &Vtable) {
+                                       return Vtable.Unit == Provider.Unit;
+                                     }));
+    };
+    // A vtable that moves takes the needs of all its entries along.
+    std::vector<MethodRef> Entries{M};
+    if (Moves)
+      llvm::append_range(Entries, P.hierarchy().vtableOf(M.In->Self));
+    for (const MethodRef &Entry : Entries)
+      for (const Definition *Body :
+           P.usage().definitionsOf(P.hierarchy(), *Entry.Is))
+        for (Id Symbol : Body->Needs)
+          for (const Binaries::Definer &Provider : Built.definersOf(Symbol))
+            if (MayBeLost(Provider))
+              return gap(placeOf(P, M.Is->Loc),
+                         "'{0}' has a static initializer, and may be linked "
+                         "only for the vtable's sake",
+                         Built.unit(Provider.Unit).File);
   }
   return std::nullopt;
 }

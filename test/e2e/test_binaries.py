@@ -65,6 +65,21 @@ class Binaries(TestCase):
         self.assertEqual(self.caveat(STATIC + APP, {"log_win.cpp": stub + WRITE}), "")
         self.assertIn("a definition that 'log_win.cpp' lacks", self.caveat(STATIC + APP, {"log_win.cpp": stub}))
 
+    def test_a_vtable_that_moves_lets_an_initializer_go(self):
+        files = {"log.h": "struct Sink { virtual int flush() = 0; };\n"
+                          "struct Log : Sink { virtual int write(); int flush() override; };\nint use(Log *);\n",
+                 "log.cpp": INCLUDE + WRITE + "int use(Log *log) { return log ? log->write() : 0; }\n",
+                 "flush.cpp": INCLUDE + "int Log::flush() { return 0; }\n",
+                 "app.cpp": INCLUDE + "int main() { return use(nullptr); }\n"}
+        targets = "add_library(log log.cpp flush.cpp)\n" + APP
+        self.assertEqual(self.caveat(targets, files), "")
+        files["flush.cpp"] += 'extern "C" int puts(const char *);\nint said = puts("linked");\n'
+        self.assertIn("'flush.cpp' has a static initializer", self.caveat(targets, files))
+
+    def test_a_caller_that_is_made_from_a_template(self):
+        self.assertIn("'check.cpp.in', which is not in the build",
+                      self.caveat(HIDDEN + SHARED, {"app.cpp": "", "check.cpp.in": SOURCES["app.cpp"]}))
+
     def test_an_assertion_in_an_inline_body(self):
         def files(body):
             return {"log.cpp": REST,
