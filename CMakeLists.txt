@@ -19,11 +19,15 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# With CMAKE_UNITY_BUILD, each folder is compiled as one file, so a name that is
+# local to a file must still be unique in its folder.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Facts are built with designated initializers that leave most members empty.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${VTIDY_WERROR}>:-Werror>)
 
 include(cmake/FindLLVMParts.cmake)
+include(cmake/Sanitizers.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(tool)

@@ -1,12 +1,13 @@
 # A library of all the sources in a folder.
 function(vtidy_library name type folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/loader/[^/]*$")
   add_library(${name} ${type} ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-vtidy_library(vtidyFacts STATIC facts vtidy::LLVM)
+vtidy_library(vtidyFacts STATIC facts vtidy::LLVM vtidySanitizers)
 vtidy_library(vtidyCollect STATIC collect vtidyFacts vtidy::Clang)
 vtidy_library(vtidyProgram STATIC program vtidyFacts)
 vtidy_library(vtidyEdit STATIC edit vtidyProgram)
@@ -15,17 +16,19 @@ vtidy_library(vtidyTidy OBJECT tidy vtidyCollect vtidyRules)
 # The module's registry must be the host's.
 set_target_properties(vtidyTidy PROPERTIES CXX_VISIBILITY_PRESET default)
 
+# Facts.h is worth precompiling for the tuples that VTIDY_FIELDS instantiates.
 target_precompile_headers(vtidyCollect PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
-  <clang/Basic/SourceManager.h>)
+  <clang/Basic/SourceManager.h> facts/Facts.h)
 target_precompile_headers(vtidyProgram PRIVATE
   <llvm/ADT/DenseSet.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringSet.h>
-  <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h> <deque> <map>)
+  <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h> <deque> <map>
+  facts/Facts.h)
 target_precompile_headers(vtidyEdit REUSE_FROM vtidyProgram)
 target_precompile_headers(vtidyRules REUSE_FROM vtidyProgram)
 
 file(GLOB_RECURSE indexed CONFIGURE_DEPENDS
-  *.h *.cpp ${PROJECT_SOURCE_DIR}/tool/scan/*.cpp)
+  *.h *.cpp *.def ${PROJECT_SOURCE_DIR}/tool/scan/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${indexed})
 set(digest "")
 foreach(source IN LISTS indexed)

@@ -5,8 +5,9 @@ if(NOT GTest_FOUND OR NOT Python3_FOUND)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(vtidy-units ${sources})
+target_include_directories(vtidy-units PRIVATE unit)
 target_link_libraries(vtidy-units PRIVATE vtidyTool GTest::gtest_main)
 set_target_properties(vtidy-units PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

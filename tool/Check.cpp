@@ -2,6 +2,7 @@
 
 #include "report/Report.h"
 #include "rules/Context.h"
+#include "session/Session.h"
 
 namespace vtidy {
 
@@ -10,30 +11,36 @@ llvm::Expected<Status> runCheck(const Options &Given) {
   if (!Given.Baseline.empty() && Given.WriteBaseline.empty())
     if (llvm::Error Fault = readBaseline(Given.Baseline).takeError())
       return Fault;
-  auto Opened = Session::openAndScan(
-      Given, Given.Operands,
-      Given.Output == Format::Html ? Detail::Linking : Detail::Checks);
-  if (!Opened)
-    return Opened.takeError();
-  Session &S = **Opened;
+  auto W = openWorkspace(Given, Given.Operands,
+                         Given.Output == Format::Html ? Detail::Linking
+                                                      : Detail::Checks);
+  auto Scanned = W ? scanProject(*W) : W.takeError();
+  if (!Scanned)
+    return Scanned.takeError();
   EditedTexts None;
-  llvm::Expected<Selection> R = selectFindings(S, S.State, None);
+  auto Select = [&](bool ClosedWorld) {
+    auto P = mergeFacts(*W, *Scanned, Scanned->State, ClosedWorld);
+    return P ? selectFindings(*W, Given, std::move(*P), None) : P.takeError();
+  };
+  llvm::Expected<Selection> R = Select(/*ClosedWorld=*/false);
   if (!R)
     return R.takeError();
 
-  if (!Given.WriteBaseline.empty() && !S.failed()) {
+  if (!Given.WriteBaseline.empty() && !Scanned->Covered.Failed) {
     if (llvm::Error Fault = writeBaseline(Given.WriteBaseline, R->Findings))
       return Fault;
     say() << "wrote " << count(R->Findings.size(), "finding") << " to "
           << Given.WriteBaseline << "\n";
     return Status::Clean;
   }
-  llvm::Expected<Totals> Counts = totalsOf(S, *R, S.State, None);
+  llvm::Expected<Totals> Counts = totalsOf(
+      *R, Scanned->Covered, [&] { return Select(/*ClosedWorld=*/true); });
   if (!Counts)
     return Counts.takeError();
-  printFindings(S, *R, *Counts, llvm::outs());
-  printSummary(S, *R, *Counts);
-  return S.conclude(R->Findings.empty() ? Status::Clean : Status::Findings);
+  printFindings(Given.Output, *R, *Counts, llvm::outs());
+  printSummary(Given, *R, *Counts);
+  return Scanned->Covered.conclude(R->Findings.empty() ? Status::Clean
+                                                       : Status::Findings);
 }
 
 } // namespace vtidy

@@ -2,6 +2,7 @@
 
 #include "change/CommandVerifier.h"
 #include "report/Report.h"
+#include "session/Session.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
 #include <unistd.h>
@@ -17,15 +18,14 @@ static void onInterrupt(int Signal) {
 }
 
 /// Returns whether every file was written. Those that were not leave the plan.
-static llvm::Expected<bool> write(Session &S, Fixer &Rounds,
-                                  const Sources &Texts) {
+static llvm::Expected<bool> write(Fixer &Rounds, const Sources &Texts) {
   Plan &Done = Rounds.Chosen;
   if (Done.Files.empty())
     return true;
   if (llvm::Error Fault = Rounds.checkInputs())
     return Fault;
   HeldInterrupts Interrupts;
-  Journal Changes(S.Tree.Root);
+  Journal Changes(Texts.root());
   if (llvm::Error Fault = Changes.open(/*Required=*/false))
     return Fault;
   // Every fix lies within one file, so the other files build without it.
@@ -56,10 +56,12 @@ struct Outcome {
 
 } // namespace
 
-static llvm::Expected<Outcome> choose(Session &S, Fixer &Rounds) {
+static llvm::Expected<Outcome> choose(const Coverage &Covered, Fixer &Rounds) {
   llvm::Expected<Selection> Left = Rounds.run();
   llvm::Expected<Totals> Counts =
-      Left ? totalsOf(S, *Left, Rounds.State, Rounds.Edited) : Left.takeError();
+      Left ? totalsOf(*Left, Covered,
+                      [&] { return Rounds.select(/*ClosedWorld=*/true); })
+           : Left.takeError();
   if (!Counts)
     return Counts.takeError();
   // Texts are looked up by inode, and writing hands the inodes round.
@@ -69,10 +71,10 @@ static llvm::Expected<Outcome> choose(Session &S, Fixer &Rounds) {
 }
 
 /// Each failure drops a fix, and with no fix at all the command has passed.
-static llvm::Expected<Outcome> chooseAndKeep(Session &S, Fixer &Rounds,
-                                             CommandVerifier &Build) {
+static llvm::Expected<Outcome>
+chooseAndKeep(const Coverage &Covered, Fixer &Rounds, CommandVerifier &Build) {
   while (true) {
-    llvm::Expected<Outcome> Result = choose(S, Rounds);
+    llvm::Expected<Outcome> Result = choose(Covered, Rounds);
     llvm::Expected<bool> Kept =
         Result ? Build.tryToKeep(Rounds, Result->Left.Whole->files())
                : Result.takeError();
@@ -86,39 +88,40 @@ static llvm::Expected<Outcome> chooseAndKeep(Session &S, Fixer &Rounds,
 llvm::Expected<Status> runFix(const Options &Given) {
   std::signal(SIGINT, onInterrupt);
   std::signal(SIGTERM, onInterrupt);
-  auto Opened = Session::open(Given, Given.Operands);
-  if (!Opened)
-    return Opened.takeError();
-  Session &S = **Opened;
+  llvm::Expected<Workspace> W = openWorkspace(Given, Given.Operands);
+  if (!W)
+    return W.takeError();
   bool DryRun = Given.Diff || !Given.ExportFixes.empty();
-  if (!DryRun && !S.Tree.OtherCheckout.empty())
+  if (!DryRun && !W->Tree.OtherCheckout.empty())
     return llvm::createStringError(
-        "the project '" + S.Tree.Root + "' is not part of this checkout, '" +
-        S.Tree.OtherCheckout +
+        "the project '" + W->Tree.Root + "' is not part of this checkout, '" +
+        W->Tree.OtherCheckout +
         "'; to fix it, run vtidy there or give --project-root");
   bool Builds = !Given.VerifyWith.empty();
-  CommandVerifier Build(S);
+  CommandVerifier Build(Given.VerifyWith, W->Tree.Root);
   if (Builds)
     if (llvm::Error Fault = Build.checkOriginal())
       return Fault;
-  if (llvm::Error Fault = S.scan())
-    return Fault;
-  if (S.failed())
+  llvm::Expected<ScannedProject> Scanned = scanProject(*W);
+  if (!Scanned)
+    return Scanned.takeError();
+  const Coverage &Covered = Scanned->Covered;
+  if (Covered.Failed)
     return llvm::createStringError("a unit did not parse; no file was written");
-  Fixer Rounds(S);
+  Fixer Rounds(*W, Given, *Scanned);
   llvm::Expected<Outcome> Result =
-      Builds ? chooseAndKeep(S, Rounds, Build) : choose(S, Rounds);
+      Builds ? chooseAndKeep(Covered, Rounds, Build) : choose(Covered, Rounds);
   if (!Result)
     return Result.takeError();
   auto &[Left, Counts] = *Result;
 
   Plan &Chosen = Rounds.Chosen;
   if (!Given.ExportFixes.empty())
-    if (llvm::Error Fault = exportFixes(Chosen, S.Tree.Root, Given.ExportFixes))
+    if (llvm::Error Fault =
+            exportFixes(Chosen, W->Tree.Root, Given.ExportFixes))
       return Fault;
-  llvm::Expected<bool> Written = DryRun || Builds
-                                     ? !Build.metUnwritableFile()
-                                     : write(S, Rounds, *Left.Texts);
+  llvm::Expected<bool> Written = DryRun || Builds ? !Build.metUnwritableFile()
+                                                  : write(Rounds, *Left.Texts);
   if (!Written)
     return Written.takeError();
   Counts.Applied = Chosen.Fixed.size();
@@ -133,8 +136,8 @@ llvm::Expected<Status> runFix(const Options &Given) {
     for (const auto &[Path, File] : Chosen.Files)
       File.Edits.printDiff(Path, File.Original, llvm::outs());
   else
-    printFindings(S, Left, Counts, llvm::outs());
-  printSummary(S, Left, Counts);
+    printFindings(Given.Output, Left, Counts, llvm::outs());
+  printSummary(Given, Left, Counts);
   if (!*Written)
     return Status::Failed;
   return Left.Findings.empty() && (!DryRun || Chosen.Fixed.empty())

@@ -5,6 +5,7 @@
 #include "facts/Writer.h"
 #include "report/Report.h"
 #include "rules/Context.h"
+#include "session/Session.h"
 #include "llvm/Support/Path.h"
 
 namespace vtidy {
@@ -58,28 +59,27 @@ static void printPublicHeaders(const Files &Known) {
 llvm::Expected<Status> runInit(const Options &Given) {
   if (Given.Project.Flags)
     return llvm::createStringError("init needs a compile database, not `--`");
-  auto Opened = Session::open(Given, {});
-  if (!Opened)
-    return Opened.takeError();
-  Session &S = **Opened;
-  outs() << "Compile database: " << S.Tree.Databases.front() << "\n";
-  StringRef Folder = llvm::sys::path::parent_path(S.Tree.Databases.front());
-  if (llvm::Error Fault = update(S.Tree, ".clang-tidy", addToClangTidy))
+  llvm::Expected<Workspace> W = openWorkspace(Given, {});
+  if (!W)
+    return W.takeError();
+  outs() << "Compile database: " << W->Tree.Databases.front() << "\n";
+  StringRef Folder = llvm::sys::path::parent_path(W->Tree.Databases.front());
+  if (llvm::Error Fault = update(W->Tree, ".clang-tidy", addToClangTidy))
     return Fault;
-  if (llvm::Error Fault = update(S.Tree, ".clangd", [&](StringRef Text) {
+  if (llvm::Error Fault = update(W->Tree, ".clangd", [&](StringRef Text) {
         return addToClangd(Text, Folder == "build" ? "" : Folder);
       }))
     return Fault;
 
   outs().flush();
-  if (llvm::Error Fault = S.scan())
-    return Fault;
-  auto P = S.programOf(S.State);
+  auto Scanned = scanProject(*W);
+  auto P =
+      Scanned ? mergeFacts(*W, *Scanned, Scanned->State) : Scanned.takeError();
   if (!P)
     return P.takeError();
   printPublicHeaders((*P)->files());
   outs() << resource("tool/init.txt");
-  return S.conclude(Status::Clean);
+  return Scanned->Covered.conclude(Status::Clean);
 }
 
 } // namespace vtidy

@@ -120,11 +120,13 @@ llvm::Expected<Status> runInterfaces(const Options &Given) {
             readRecords<Interfaces>(Given.AgainstInterfaces, SnapshotFormat)
                 .moveInto(Old))
       return Fault;
-  auto S = Session::openAndScan(Given, Given.Operands, Detail::Linking);
-  auto P = S ? (*S)->programOf((*S)->State) : S.takeError();
+  auto W = openWorkspace(Given, Given.Operands, Detail::Linking);
+  auto Scanned = W ? scanProject(*W) : W.takeError();
+  auto P =
+      Scanned ? mergeFacts(*W, *Scanned, Scanned->State) : Scanned.takeError();
   if (!P)
     return P.takeError();
-  if ((*S)->failed())
+  if (Scanned->Covered.Failed)
     return Status::Failed;
 
   if (!Given.AgainstInterfaces.empty()) {

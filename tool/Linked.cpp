@@ -3,7 +3,7 @@
 #include "config/Records.h"
 #include "rules/Context.h"
 #include "session/Link.h"
-#include "session/Sources.h"
+#include "session/Session.h"
 
 namespace vtidy {
 
@@ -23,11 +23,11 @@ struct Listing {
   std::string fileOf(const Symbol &S) const {
     return Texts.shown(P.files().path(S.Loc.File));
   }
-  uint64_t bytesOf(const KeptMethod &B) const;
-  std::vector<KeptMethod> rank(std::vector<KeptMethod> Burdens) const;
+  uint64_t bytesOf(const KeptMethod &Kept) const;
+  std::vector<KeptMethod> rank(std::vector<KeptMethod> Methods) const;
   Object describe(const Symbol &S) const;
-  Array describe(llvm::ArrayRef<KeptMethod> Burdens) const;
-  void print(llvm::ArrayRef<KeptMethod> Burdens, StringRef Heading) const;
+  Array describe(llvm::ArrayRef<KeptMethod> Methods) const;
+  void print(llvm::ArrayRef<KeptMethod> Methods, StringRef Heading) const;
 
   void printText() const;
   void printJson() const;
@@ -36,28 +36,28 @@ struct Listing {
 
 } // namespace
 
-uint64_t Listing::bytesOf(const KeptMethod &B) const {
+uint64_t Listing::bytesOf(const KeptMethod &Kept) const {
   if (!Sizes)
     return 0;
-  uint64_t Bytes = Sizes->of(*B.Method);
-  for (const Symbol *Each : B.Dragged)
+  uint64_t Bytes = Sizes->of(*Kept.Method);
+  for (const Symbol *Each : Kept.Dragged)
     Bytes += Sizes->of(*Each);
   return Bytes;
 }
 
 /// By bytes where they are known, and else as given.
-std::vector<KeptMethod> Listing::rank(std::vector<KeptMethod> Burdens) const {
+std::vector<KeptMethod> Listing::rank(std::vector<KeptMethod> Methods) const {
   std::multimap<uint64_t, KeptMethod, std::greater<>> BySize;
-  for (const KeptMethod &Each : std::exchange(Burdens, {}))
+  for (const KeptMethod &Each : std::exchange(Methods, {}))
     BySize.emplace(bytesOf(Each), Each);
-  llvm::append_range(Burdens, llvm::make_second_range(BySize));
-  return Burdens;
+  llvm::append_range(Methods, llvm::make_second_range(BySize));
+  return Methods;
 }
 
-void Listing::print(llvm::ArrayRef<KeptMethod> Burdens,
+void Listing::print(llvm::ArrayRef<KeptMethod> Methods,
                     StringRef Heading) const {
-  outs() << "\n" << Heading << (Burdens.empty() ? ": none\n" : ":\n");
-  for (const KeptMethod &Each : Burdens) {
+  outs() << "\n" << Heading << (Methods.empty() ? ": none\n" : ":\n");
+  for (const KeptMethod &Each : Methods) {
     outs() << formatv("  {0}  {1}:{2}  ({3}{4})\n", Each.Method->Name,
                       fileOf(*Each.Method), Each.Method->Loc.Line,
                       count(Each.Dragged.size() + 1, "function"),
@@ -75,12 +75,12 @@ void Listing::printText() const {
          << " of " << count(All.size(), "function") << ".\n";
   print(rank(Live.deadVirtuals()),
         "Kept only by a vtable, each with what it alone drags in");
-  std::vector<KeptMethod> Stowaways = rank(Live.keptNonVirtuals());
+  std::vector<KeptMethod> NonVirtuals = rank(Live.keptNonVirtuals());
   print(
-      Stowaways,
+      NonVirtuals,
       "Kept only for not being virtual, in a class that is never constructed");
-  if (!Stowaways.empty())
-    outs() << "Making " << Stowaways.front().Method->Name
+  if (!NonVirtuals.empty())
+    outs() << "Making " << NonVirtuals.front().Method->Name
            << " virtual would shed the most.\n";
 }
 
@@ -93,9 +93,9 @@ Object Listing::describe(const Symbol &S) const {
   return Entry;
 }
 
-Array Listing::describe(llvm::ArrayRef<KeptMethod> Burdens) const {
+Array Listing::describe(llvm::ArrayRef<KeptMethod> Methods) const {
   Array List;
-  for (const KeptMethod &Each : Burdens) {
+  for (const KeptMethod &Each : Methods) {
     Object Entry = describe(*Each.Method);
     Array Names;
     for (const Symbol *Dragged : Each.Dragged)
@@ -187,16 +187,16 @@ llvm::Expected<Status> runLinked(const Options &Given) {
   if (!Given.Binary.empty())
     if (llvm::Error Fault = SymbolSizes::read(Given.Binary).moveInto(Sizes))
       return Fault;
-  auto Opened = Session::openAndScan(Given, Given.Operands, Detail::Linking);
+  auto W = openWorkspace(Given, Given.Operands, Detail::Linking);
+  auto Scanned = W ? scanProject(*W) : W.takeError();
   // Nothing outside a program calls into it.
-  auto P = Opened
-               ? (*Opened)->programOf((*Opened)->State, !Given.Entries.empty())
-               : Opened.takeError();
+  auto P = Scanned ? mergeFacts(*W, *Scanned, Scanned->State,
+                                /*ClosedWorld=*/!Given.Entries.empty())
+                   : Scanned.takeError();
   if (!P)
     return P.takeError();
-  Session &S = **Opened;
   if (!Given.Entries.empty()) {
-    auto Linked = selectUnits(S, Given.Entries);
+    auto Linked = selectUnits(*Scanned, Given.Entries);
     if (!Linked)
       return Linked.takeError();
     (*P)->link(*Linked);
@@ -209,12 +209,12 @@ llvm::Expected<Status> runLinked(const Options &Given) {
   }
 
   EditedTexts None;
-  Sources Texts(S.Tree.Root, None);
+  Sources Texts(W->Tree.Root, None);
   Listing List{**P, Texts, std::move(Sizes)};
   if (!Given.Why.empty())
     return List.printWhy(Given.Why, Given.Output == Format::Json);
   Given.Output == Format::Json ? List.printJson() : List.printText();
-  return S.conclude(Status::Clean);
+  return Scanned->Covered.conclude(Status::Clean);
 }
 
 } // namespace vtidy

@@ -1,15 +1,33 @@
 #include "Options.h"
+#include "facts/Writer.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
 
+using vtidy::Status;
+
+/// Writes the trace even if the subcommand fails.
+static llvm::Expected<Status> runTraced(const vtidy::Options &Given) {
+  llvm::timeTraceProfilerInitialize(/*TimeTraceGranularity=*/0, "vtidy");
+  llvm::Expected<Status> Result = Given.Run(Given);
+  llvm::SmallString<0> Trace;
+  llvm::raw_svector_ostream Out(Trace);
+  llvm::timeTraceProfilerWrite(Out);
+  llvm::timeTraceProfilerCleanup();
+  if (llvm::Error Fault = vtidy::writeFile(Given.TimeTrace, Trace))
+    return llvm::joinErrors(Result.takeError(), std::move(Fault));
+  return Result;
+}
+
 int main(int Count, const char **Words) {
-  using vtidy::Status;
   // A write past the file size limit then fails like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<vtidy::Options> Given = vtidy::parseCommandLine(Count, Words);
   if (!Given)
     return int(Status::Failed);
-  llvm::Expected<Status> Result = Given->Run(*Given);
+  llvm::Expected<Status> Result =
+      Given->TimeTrace.empty() ? Given->Run(*Given) : runTraced(*Given);
   llvm::outs().flush();
   if (Result && llvm::outs().has_error())
     Result = llvm::createFileError("standard output", llvm::outs().error());

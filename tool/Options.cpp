@@ -23,16 +23,19 @@ SubCommand Linked("linked", "Work out what the linker keeps");
 SubCommand Interfaces("interfaces",
                       "Record or compare the vtables of open classes");
 SubCommand Init("init", "Set a project up for editors and hooks");
+SubCommand Dump("dump", "Print what vtidy records of one source file");
 
 SubCommandGroup Checking{&Check, &FixCommand};
 SubCommandGroup Scanning{&Check,  &FixCommand, &IndexCommand, &Show,
-                         &Linked, &Interfaces, &Init};
+                         &Linked, &Interfaces, &Init,         &Dump};
 
 OptionCategory Own("vtidy options");
 
 list<std::string> Paths(Positional, desc("[PATH...] [-- COMPILER FLAGS]"),
                         sub(Checking), sub(IndexCommand), sub(Linked),
                         sub(Interfaces), cat(Own));
+list<std::string> DumpedFile(Positional, desc("FILE [-- COMPILER FLAGS]"),
+                             sub(Dump), cat(Own));
 list<std::string> CheckName(Positional, desc("[CHECK]"), sub(Explain),
                             cat(Own));
 list<std::string> ClassName(Positional, desc("CLASS"), sub(Show), cat(Own));
@@ -73,6 +76,11 @@ opt<bool>
                 desc("Parse each unit in full, on its own, with no cache"));
 opt<bool> Strict("strict", sub(Scanning), cat(Own),
                  desc("Exit with status 2 if any unit does not parse"));
+opt<bool> Verbose("verbose", sub(Scanning), cat(Own),
+                  desc("Say why each unit is parsed"));
+opt<std::string>
+    TimeTrace("time-trace", value_desc("FILE"), sub(Scanning), cat(Own),
+              desc("Write where the time went, as a Chrome trace"));
 
 template <class... Values> auto formats(SubCommand &For, Values... Each) {
   return opt<Format>(
@@ -147,7 +155,8 @@ const std::pair<SubCommand *, decltype(Options::Run)> Commands[] = {
     {&Show, runShow},
     {&Linked, runLinked},
     {&Interfaces, runInterfaces},
-    {&Init, runInit}};
+    {&Init, runInit},
+    {&Dump, runDump}};
 
 } // namespace
 
@@ -230,7 +239,7 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   for (const auto &[Sub, Run] : Commands)
     if (*Sub)
       Given.Run = Run;
-  for (const auto *Each : {&Paths, &CheckName, &ClassName})
+  for (const auto *Each : {&Paths, &DumpedFile, &CheckName, &ClassName})
     llvm::append_range(Given.Operands, *Each);
   for (const auto *Each :
        {&CheckFormat, &FixFormat, &LinkedFormat, &ShowFormat})
@@ -248,6 +257,8 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   Given.NoCache = NoCache || NoShortcuts;
   Given.NoShortcuts = NoShortcuts;
   Given.Strict = Strict;
+  Given.Verbose = Verbose;
+  Given.TimeTrace = TimeTrace;
   Given.MinSeverity = MinSeverity;
   Given.Related = Related;
   Given.Baseline = Baseline;

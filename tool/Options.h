@@ -1,4 +1,10 @@
-// The command line, as plain data.
+// The command line becomes plain data, and selects one subcommand. Each
+// subcommand is a function in a file of its own, made from the stages that
+// session/Session.h describes. For example,
+//
+//   vtidy fix --diff src
+//
+// gives Options{.Run = runFix, .Operands = {"src"}, .Diff = true}.
 
 #ifndef VTIDY_OPTIONS_H
 #define VTIDY_OPTIONS_H
@@ -29,6 +35,8 @@ struct Options {
   bool NoCache = false;
   bool NoShortcuts = false;
   bool Strict = false;
+  bool Verbose = false;
+  std::string TimeTrace;
 
   Format Output = Format::Text;
   Severity MinSeverity = Severity::Remark;
@@ -59,6 +67,7 @@ struct Options {
 std::optional<Options> parseCommandLine(int Count, const char **Words);
 
 llvm::Expected<Status> runCheck(const Options &Given);
+llvm::Expected<Status> runDump(const Options &Given);
 llvm::Expected<Status> runExplain(const Options &Given);
 llvm::Expected<Status> runFix(const Options &Given);
 llvm::Expected<Status> runIndex(const Options &Given);

@@ -3,7 +3,6 @@
 #include "config/Records.h"
 #include "rules/Context.h"
 #include "session/Session.h"
-#include "session/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace vtidy {
@@ -183,11 +182,11 @@ static void printClass(Program &P, const Sources &Texts, const Class &Record,
     llvm::DenseSet<const SourceClass *> Seen;
     printRelatives(Owner, Upwards, 1, Seen);
   }
-  if (Record.Dependent)
+  if (Record.isDependent())
     outs() << "\nOnly an instantiation has a layout:\n";
   std::set<StringRef> Instances;
   for (const Class *Each : Owner.Records)
-    if (Record.Dependent && !Each->Dependent &&
+    if (Record.isDependent() && !Each->isDependent() &&
         Instances.insert(Each->Name).second)
       outs() << "  " << Each->Name << "\n";
   for (const Layout *Object : P.layoutsOf(Record.Self)) {
@@ -233,9 +232,11 @@ llvm::Expected<Status> runShow(const Options &Given) {
   if (Given.Operands.empty() ||
       (Given.Operands.size() > 1 && !Given.Project.Flags))
     return llvm::createStringError("name one class: vtidy show CLASS");
-  auto S = Session::openAndScan(
-      Given, llvm::ArrayRef(Given.Operands).drop_front(), Detail::Linking);
-  auto P = S ? (*S)->programOf((*S)->State) : S.takeError();
+  auto W = openWorkspace(Given, llvm::ArrayRef(Given.Operands).drop_front(),
+                         Detail::Linking);
+  auto Scanned = W ? scanProject(*W) : W.takeError();
+  auto P =
+      Scanned ? mergeFacts(*W, *Scanned, Scanned->State) : Scanned.takeError();
   auto Records = P ? findClasses((*P)->hierarchy(), Given.Operands.front())
                    : P.takeError();
   if (!Records)
@@ -243,7 +244,7 @@ llvm::Expected<Status> runShow(const Options &Given) {
   Settings Everything;
   Everything.Checks.insert("vtidy-could-be-final");
   Everything.Checks.insert("vtidy-never-overridden");
-  llvm::cantFail(Everything.set(option::EveryLeaf.Key, "true"));
+  llvm::cantFail(Everything.set("vtidy-could-be-final.EveryLeaf", "true"));
   llvm::Expected<RuleResults> Results = runRules(**P, [&](StringRef Path) {
     return llvm::any_of(*Records,
                         [&](const Class *Record) {
@@ -255,7 +256,7 @@ llvm::Expected<Status> runShow(const Options &Given) {
   if (!Results)
     return Results.takeError();
   EditedTexts None;
-  Sources Texts((*S)->Tree.Root, None);
+  Sources Texts(W->Tree.Root, None);
   if (Given.Output == Format::Dot)
     printGraph((*P)->hierarchy(), *Records);
   else
@@ -265,7 +266,7 @@ llvm::Expected<Status> runShow(const Options &Given) {
           printClass(**P, Texts, *Record, Results->Findings);
         },
         [] { outs() << "\n\n"; });
-  return (*S)->conclude(Status::Clean);
+  return Scanned->Covered.conclude(Status::Clean);
 }
 
 } // namespace vtidy

@@ -21,18 +21,18 @@ static bool hasDependentBase(const CXXRecordDecl *Record) {
          });
 }
 
-bool joinsHierarchy(Recorder &R, const CXXRecordDecl *Record) {
+bool joinsHierarchy(UnitContext &TU, const CXXRecordDecl *Record) {
   static const char Tag = 0;
   if (!Record->isPolymorphic() && Record->getNumBases() == 0)
     return false;
-  return R.remember(&Tag, Record, [&] {
+  return TU.Cache.remember(&Tag, Record, [&] {
     const CXXRecordDecl *Pattern = patternOf(Record);
-    if (!R.isForeign(Pattern) &&
+    if (!TU.Files.isForeign(Pattern) &&
         (Record->isPolymorphic() || hasDependentBase(Pattern)))
       return true;
     return llvm::any_of(Record->bases(), [&](const CXXBaseSpecifier &Base) {
       const CXXRecordDecl *Parent = definitionOf(Base.getType());
-      return Parent && joinsHierarchy(R, Parent);
+      return Parent && joinsHierarchy(TU, Parent);
     });
   });
 }
@@ -48,22 +48,22 @@ static bool hasExportAttribute(const Decl *D) {
           TypeVisibility->getVisibility() != TypeVisibilityAttr::Hidden);
 }
 
-bool isExported(Recorder &R, const NamedDecl *D) {
+bool isExported(UnitContext &TU, const NamedDecl *D) {
   static const char Tag = 0;
-  return R.remember(&Tag, D, [&] {
+  return TU.Cache.remember(&Tag, D, [&] {
     const auto *Record = dyn_cast<CXXRecordDecl>(D);
     if (hasExportAttribute(D) ||
-        (Record && hasExportMacro(R, patternOf(Record))))
+        (Record && hasExportMacro(TU, patternOf(Record))))
       return true;
     const DeclContext *Parent = D->getDeclContext()->getRedeclContext();
     return !Parent->isFunctionOrMethod() && isa<NamedDecl>(Parent) &&
            !D->hasAttr<VisibilityAttr>() &&
-           isExported(R, cast<NamedDecl>(Parent));
+           isExported(TU, cast<NamedDecl>(Parent));
   });
 }
 
 /// Whether destroying the class needs a type that is incomplete at `Where`.
-static bool holdsIncomplete(Recorder &R, const CXXRecordDecl *Record,
+static bool holdsIncomplete(UnitContext &TU, const CXXRecordDecl *Record,
                             SourceLocation Where,
                             llvm::SmallPtrSetImpl<const Decl *> &Seen) {
   if (!Record || !Seen.insert(Record).second)
@@ -74,28 +74,27 @@ static bool holdsIncomplete(Recorder &R, const CXXRecordDecl *Record,
     forEachTag(argumentsOf(Record), [&](const TagDecl *Tag) {
       const TagDecl *Definition = Tag->getDefinition();
       if (isa<ClassTemplateSpecializationDecl>(Tag))
-        Holds |= holdsIncomplete(R, cast_or_null<CXXRecordDecl>(Definition),
+        Holds |= holdsIncomplete(TU, cast_or_null<CXXRecordDecl>(Definition),
                                  Where, Seen);
       else
-        Holds |= !Definition || R.SM.isBeforeInTranslationUnit(
+        Holds |= !Definition || TU.SM.isBeforeInTranslationUnit(
                                     Where, Definition->getLocation());
     });
   if (Holds || isStandard(Record))
     return Holds;
   return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
     return holdsIncomplete(
-        R, definitionOf(R.AST.getBaseElementType(Field->getType())), Where,
+        TU, definitionOf(TU.AST.getBaseElementType(Field->getType())), Where,
         Seen);
   });
 }
 
-static bool isTripwire(const CXXMethodDecl *Method) {
+static bool hasPrivateResult(const CXXMethodDecl *Method) {
   const TagDecl *Result = Method->getReturnType()
                               .getNonReferenceType()
                               ->getPointeeOrArrayElementType()
                               ->getAsTagDecl();
-  return Method->getAccess() == AS_private && Result &&
-         Result->getAccess() == AS_private;
+  return Result && Result->getAccess() == AS_private;
 }
 
 const CXXMethodDecl *keyFunctionOf(const CXXRecordDecl *Record) {
@@ -108,41 +107,35 @@ const CXXMethodDecl *keyFunctionOf(const CXXRecordDecl *Record) {
   return nullptr;
 }
 
-static Method describe(Recorder &R, const CXXMethodDecl *D, bool Editable) {
+static Method describe(UnitContext &TU, const CXXMethodDecl *D, bool Editable) {
   const FunctionDecl *Pattern = patternOf(D);
-  Method M{.Self = R.id(D),
-           .Pattern = R.id(Pattern),
+  Method M{.Self = TU.Ids.of(D),
+           .Pattern = TU.Ids.of(Pattern),
            .Name = D->getNameAsString(),
-           .Loc = R.locate(Pattern->getCanonicalDecl()->getLocation()),
+           .Loc = TU.Files.locate(Pattern->getCanonicalDecl()->getLocation()),
            .Arity = D->getNumParams(),
            .Pure = D->isPureVirtual(),
            .Final = D->hasAttr<FinalAttr>(),
            .Destructor = isa<CXXDestructorDecl>(D),
            .SaysVirtual = D->isVirtualAsWritten(),
            .SaysOverride = D->hasAttr<OverrideAttr>(),
-           .Tripwire = isTripwire(D),
-           .NeedsNoDefinition = !D->isUserProvided() ||
-                                (R.isForeign(Pattern) && Pattern->isDefined()),
+           .Private = D->getAccess() == AS_private,
+           .PrivateResult = hasPrivateResult(D),
+           .NeedsNoDefinition =
+               !D->isUserProvided() ||
+               (TU.Files.isForeign(Pattern) && Pattern->isDefined()),
            .NoDiscard = D->hasAttr<WarnUnusedResultAttr>(),
-           .WrittenTypes = hashWrittenTypes(R, D),
-           .OverrideMacro = macroOf(R, D->getAttr<OverrideAttr>()),
-           .FinalMacro = macroOf(R, D->getAttr<FinalAttr>())};
+           .WrittenTypes = hashWrittenTypes(TU, D)};
   for (const CXXMethodDecl *Other : D->overridden_methods()) {
-    M.Overrides.push_back(R.id(Other));
-    M.OverriddenPatterns.push_back(R.patternId(Other));
+    M.Overrides.push_back(TU.Ids.of(Other));
+    M.OverriddenPatterns.push_back(TU.Ids.ofPattern(Other));
   }
-  if (Editable && !D->isImplicit()) {
-    if (M.Overrides.empty())
-      M.DropVirtual = dropVirtual(R, D);
-    else if (auto Final =
-                 M.Final || M.Destructor ? std::nullopt : addFinal(R, D))
-      M.AddFinal = {*Final};
-  }
+  if (Editable && !D->isImplicit())
+    M.Spelling = spellingOf(TU, D);
   return M;
 }
 
-static void addMethods(Recorder &R, const CXXRecordDecl *Record, bool Editable,
-                       Class &C) {
+static void addMethods(UnitContext &TU, const CXXRecordDecl *Record, Class &C) {
   const CXXMethodDecl *Key = keyFunctionOf(Record);
   for (const CXXMethodDecl *D : Record->methods()) {
     C.Exported |= hasExportAttribute(D);
@@ -150,11 +143,12 @@ static void addMethods(Recorder &R, const CXXRecordDecl *Record, bool Editable,
     if (D->isImplicit() && !isa<CXXDestructorDecl>(D))
       continue;
     if (D->isVirtual())
-      C.Methods.emplace_back(describe(R, D, Editable)).Key = D == Key;
-    if (C.Dependent && D->isInstance() && !isa<CXXConstructorDecl>(D) &&
+      C.Methods.emplace_back(describe(TU, D, C.Editable.has_value())).Key =
+          D == Key;
+    if (C.isDependent() && D->isInstance() && !isa<CXXConstructorDecl>(D) &&
         !isa<CXXDestructorDecl>(D) &&
-        (C.HasDependentBase || D->getType()->isDependentType())) {
-      Candidate &Maybe = C.Candidates.emplace_back();
+        (C.hasDependentBase() || D->getType()->isDependentType())) {
+      Candidate &Maybe = C.Template->Candidates.emplace_back();
       Maybe.Name = D->getNameAsString();
       if (llvm::none_of(D->parameters(), std::mem_fn(&Decl::isParameterPack)))
         Maybe.Arity = D->getNumParams();
@@ -162,7 +156,7 @@ static void addMethods(Recorder &R, const CXXRecordDecl *Record, bool Editable,
   }
 }
 
-static void addBases(Recorder &R, const CXXRecordDecl *Record, Class &C) {
+static void addBases(UnitContext &TU, const CXXRecordDecl *Record, Class &C) {
   for (const CXXBaseSpecifier &Specifier : Record->bases()) {
     QualType Type = Specifier.getType().getCanonicalType();
     const CXXRecordDecl *Parent = definitionOf(Type);
@@ -171,17 +165,18 @@ static void addBases(Recorder &R, const CXXRecordDecl *Record, Class &C) {
               Named->getTemplateName().getAsTemplateDecl()))
         Parent = Template->getTemplatedDecl();
     if (!Parent) {
-      C.HasUnknownBase = true;
+      if (C.Template)
+        C.Template->Bases = TemplatedClass::BaseKind::Unknown;
       continue;
     }
-    C.Bases.push_back({R.id(Parent), R.patternId(Parent), Specifier.isVirtual(),
-                       Type->isDependentType()});
+    C.Bases.push_back({TU.Ids.of(Parent), TU.Ids.ofPattern(Parent),
+                       Specifier.isVirtual(), Type->isDependentType()});
     Parent = Parent->getDefinition();
     if (!Parent)
       continue;
-    C.InheritsVirtuals |= Parent->isPolymorphic();
+    C.Bases.back().Polymorphic = Parent->isPolymorphic();
     if (Parent->isPolymorphic() || hasDependentBase(patternOf(Parent)))
-      R.request(Parent);
+      TU.Pending.request(Parent);
   }
 }
 
@@ -191,46 +186,59 @@ static const CXXRecordDecl *primaryOf(const CXXRecordDecl *Record) {
   return Record->getDescribedClassTemplate() ? Record : nullptr;
 }
 
-void recordClass(Recorder &R, const CXXRecordDecl *Record) {
-  const CXXRecordDecl *Pattern = patternOf(Record);
-  bool Foreign = R.isForeign(Pattern);
-  bool Editable = Pattern == Record && !Foreign;
-  SourceRange Braces = Pattern->getBraceRange();
+static std::optional<TemplatedClass>
+describeTemplate(UnitContext &TU, const CXXRecordDecl *Record) {
+  const CXXRecordDecl *Primary = primaryOf(Record),
+                      *Pattern = patternOf(Record);
+  if (!Primary && Pattern == Record && !Record->isDependentContext())
+    return std::nullopt;
+  return TemplatedClass{.Primary = Primary ? TU.Ids.of(Primary) : Id::None,
+                        .Dependent = Record->isDependentContext(),
+                        .Bases = hasDependentBase(Pattern)
+                                     ? TemplatedClass::BaseKind::Dependent
+                                     : TemplatedClass::BaseKind::Fixed};
+}
+
+static EditableClass describeEditable(UnitContext &TU,
+                                      const CXXRecordDecl *Record) {
   llvm::SmallPtrSet<const Decl *, 16> Seen;
+  return {
+      .Spelling = spellingOf(TU, Record),
+      .HoldsIncomplete =
+          keyFunctionOf(Record) &&
+          holdsIncomplete(TU, Record, Record->getBraceRange().getEnd(), Seen)};
+}
+
+void recordClass(UnitContext &TU, const CXXRecordDecl *Record) {
+  const CXXRecordDecl *Pattern = patternOf(Record);
+  bool Foreign = TU.Files.isForeign(Pattern);
+  SourceRange Braces = Pattern->getBraceRange();
   Class C{
-      .Self = R.id(Record),
-      .Pattern = R.id(Pattern),
-      .Primary = primaryOf(Record) ? R.id(primaryOf(Record)) : Id::None,
-      .Name = R.name(Record),
+      .Self = TU.Ids.of(Record),
+      .Pattern = TU.Ids.of(Pattern),
+      .Name = TU.Names.of(Record),
       .Identifier = identifierOf(Record).str(),
-      .Loc = R.locate(Pattern->getLocation()),
-      .Body = {R.locate(Braces.getBegin()).Offset,
-               R.locate(Braces.getEnd()).Offset},
+      .Loc = TU.Files.locate(Pattern->getLocation()),
+      .Body = {TU.Files.locate(Braces.getBegin()).Offset,
+               TU.Files.locate(Braces.getEnd()).Offset},
       .Polymorphic = Record->isPolymorphic(),
       .Abstract = Record->isAbstract(),
       .Final = Record->hasAttr<FinalAttr>(),
       .LocalToFunction = Record->isLocalClass() != nullptr,
       .Internal = Record->isInAnonymousNamespace(),
-      .Exported = !Foreign && isExported(R, Record),
-
-      .HeadFromMacro = Pattern->getLocation().isMacroID(),
-      .Dependent = Record->isDependentContext(),
-      .HasDependentBase = hasDependentBase(Pattern),
-      .FinalMacro = macroOf(R, Record->getAttr<FinalAttr>()),
+      .Exported = !Foreign && isExported(TU, Record),
+      .Template = describeTemplate(TU, Record),
   };
   if (const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl())
-    R.factsOf(Record).Aliases.push_back(
+    TU.Output.factsOf(Record).Aliases.push_back(
         {wordOf(Typedef->getName()), C.Pattern});
-  if (Editable && !C.Final)
-    C.AddFinal = addFinal(R, Record);
-  addBases(R, Record, C);
-  addMethods(R, Record, Editable, C);
-  C.HoldsIncomplete = Editable &&
-                      llvm::any_of(C.Methods, std::mem_fn(&Method::Key)) &&
-                      holdsIncomplete(R, Record, Braces.getEnd(), Seen);
-  R.factsOf(Record).Classes.push_back(std::move(C));
+  if (Pattern == Record && !Foreign)
+    C.Editable = describeEditable(TU, Record);
+  addBases(TU, Record, C);
+  addMethods(TU, Record, C);
+  TU.Output.factsOf(Record).Classes.push_back(std::move(C));
   if (Pattern != Record && !Foreign && Pattern->hasDefinition())
-    R.request(Pattern->getDefinition());
+    TU.Pending.request(Pattern->getDefinition());
 }
 
 } // namespace vtidy

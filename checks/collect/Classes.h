@@ -3,28 +3,28 @@
 #ifndef VTIDY_COLLECT_CLASSES_H
 #define VTIDY_COLLECT_CLASSES_H
 
-#include "collect/Recorder.h"
+#include "collect/UnitContext.h"
 
 namespace vtidy {
 
 /// Whether the class is polymorphic, or a template argument can make it so,
 /// and it or one of its bases is not foreign.
-bool joinsHierarchy(Recorder &R, const clang::CXXRecordDecl *Record);
+bool joinsHierarchy(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// Whether other binaries are meant to see the declaration.
-bool isExported(Recorder &R, const clang::NamedDecl *D);
+bool isExported(UnitContext &TU, const clang::NamedDecl *D);
 
 /// The method whose definition decides where the vtable is emitted, or null.
 const clang::CXXMethodDecl *keyFunctionOf(const clang::CXXRecordDecl *Record);
 
 /// Records the class and its virtual methods, and requests its bases.
-void recordClass(Recorder &R, const clang::CXXRecordDecl *Record);
+void recordClass(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// Records the names that the class shares with its bases.
-void recordSharedNames(Recorder &R, const clang::CXXRecordDecl *Record);
+void recordSharedNames(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
-/// Records where the class's parts lie, and the slots of its vtable.
-void recordLayout(Recorder &R, const clang::CXXRecordDecl *Record);
+/// Records where the class's bases and fields lie, and the slots of its vtable.
+void recordLayout(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// Adds each method that `Method` overrides, directly or not, nearest first.
 void addOverridden(const clang::CXXMethodDecl *Method,

@@ -3,11 +3,13 @@
 // project class matter, and the functions that a followed object reaches.
 
 #include "collect/Collect.h"
-#include "collect/Bodies.h"
 #include "collect/Classes.h"
+#include "collect/Definitions.h"
 #include "collect/Linkage.h"
+#include "collect/ObjectTypes.h"
 #include "collect/Symbols.h"
 #include "collect/Uses.h"
+#include "collect/lower/Lower.h"
 #include "clang/AST/DeclFriend.h"
 
 using namespace clang;
@@ -17,9 +19,9 @@ namespace {
 
 class Collector {
 public:
-  Collector(Recorder &R, Detail Level) : R(R), Uses(R), Linkage(R) {
+  Collector(UnitContext &TU, Detail Level) : TU(TU), Uses(TU), Linkage(TU) {
     if (Level == Detail::Linking)
-      Symbols.emplace(R);
+      Symbols.emplace(TU);
   }
 
   void requestInstantiatedClasses();
@@ -34,7 +36,7 @@ private:
   template <class Template> void visitTemplate(const Template *D);
   void recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments);
 
-  Recorder &R;
+  UnitContext &TU;
   UseFinder Uses;
   LinkageFinder Linkage;
   std::optional<SymbolFinder> Symbols;
@@ -45,17 +47,17 @@ private:
 void Collector::recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments) {
   forEachTag(Arguments, [&](const TagDecl *Tag) {
     const auto *Record = dyn_cast_or_null<CXXRecordDecl>(Tag->getDefinition());
-    if (Record && joinsHierarchy(R, Record))
-      R.factsApart(Record).Uses.push_back(
-          {Use::Kind::AskedIsFinal, R.id(Record)});
+    if (Record && joinsHierarchy(TU, Record))
+      TU.Output.factsApart(Record).Uses.push_back(
+          {Use::Kind::AskedIsFinal, TU.Ids.of(Record)});
   });
 }
 
 /// Every class has a type, so this finds `NiceMock<T>` without a walk.
 void Collector::requestInstantiatedClasses() {
   // Looking at a class can load more types from a precompiled header.
-  for (size_t I = 0; I < R.AST.getTypes().size(); ++I) {
-    const auto *Type = dyn_cast<RecordType>(R.AST.getTypes()[I]);
+  for (size_t I = 0; I < TU.AST.getTypes().size(); ++I) {
+    const auto *Type = dyn_cast<RecordType>(TU.AST.getTypes()[I]);
     if (!Type || !Type->isCanonicalUnqualified())
       continue;
     const auto *Record = dyn_cast<CXXRecordDecl>(Type->getDecl());
@@ -67,19 +69,19 @@ void Collector::requestInstantiatedClasses() {
       continue;
     // Generated code in a system folder can derive from a project class too.
     if (isInstantiated(Record)
-            ? joinsHierarchy(R, Record) ||
-                  (Record->getNumBases() > 0 && !R.isForeign(Record))
-            : R.isForeign(Record) && joinsHierarchy(R, Record))
-      R.request(Record);
+            ? joinsHierarchy(TU, Record) ||
+                  (Record->getNumBases() > 0 && !TU.Files.isForeign(Record))
+            : TU.Files.isForeign(Record) && joinsHierarchy(TU, Record))
+      TU.Pending.request(Record);
   }
 }
 
 void Collector::requestIsFinalQueries() {
-  const TranslationUnitDecl *Unit = R.AST.getTranslationUnitDecl();
-  for (const NamedDecl *Std : Unit->lookup(&R.AST.Idents.get("std")))
+  const TranslationUnitDecl *Unit = TU.AST.getTranslationUnitDecl();
+  for (const NamedDecl *Std : Unit->lookup(&TU.AST.Idents.get("std")))
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Std))
       for (const NamedDecl *D :
-           Namespace->lookup(&R.AST.Idents.get("is_final_v")))
+           Namespace->lookup(&TU.AST.Idents.get("is_final_v")))
         if (const auto *Template = dyn_cast<VarTemplateDecl>(D))
           for (const auto *Query : Template->specializations())
             recordIsFinalQuery(Query->getTemplateArgs().asArray());
@@ -89,33 +91,34 @@ void Collector::visitMembers(const DeclContext *Context) {
   // What comes from a precompiled header was collected with it.
   for (const Decl *D :
        Context->isFileContext() ? Context->noload_decls() : Context->decls())
-    if (!D->isFromASTFile() && !D->isImplicit() && !R.isForeign(D))
-      R.request(D);
+    if (!D->isFromASTFile() && !D->isImplicit() && !TU.Files.isForeign(D))
+      TU.Pending.request(D);
 }
 
 template <class Template> void Collector::visitTemplate(const Template *D) {
-  R.request(D->getTemplatedDecl());
+  TU.Pending.request(D->getTemplatedDecl());
   for (const auto *Specialization : D->specializations())
-    R.request(Specialization);
+    TU.Pending.request(Specialization);
 }
 
 void Collector::visitClass(const CXXRecordDecl *Record) {
   if (!Record->isThisDeclarationADefinition() || Record->isInvalidDecl())
     return;
   // A library's class that is no part of a hierarchy is never requested.
-  if (Record->isDynamicClass() || joinsHierarchy(R, Record)) {
-    recordClass(R, Record);
+  if (Record->isDynamicClass() || joinsHierarchy(TU, Record)) {
+    recordClass(TU, Record);
     if (Symbols && !Record->isDependentContext())
-      recordLayout(R, Record);
+      recordLayout(TU, Record);
   }
-  if (R.isForeign(Record))
+  if (TU.Files.isForeign(Record))
     return;
-  recordSharedNames(R, Record);
-  recordImplicitConstructor(R, Record);
+  recordSharedNames(TU, Record);
+  recordObjectType(TU, Record);
+  lowerImplicitConstructor(TU, Record);
   if (const CXXDestructorDecl *Destructor =
           Record->isPolymorphic() ? Record->getDestructor() : nullptr;
       Destructor && Destructor->isImplicit())
-    recordDefinition(R, Linkage, Destructor);
+    recordDefinition(TU, Linkage, Destructor);
   if (!Record->isFromASTFile())
     visitMembers(Record);
 }
@@ -125,17 +128,17 @@ void Collector::visitFunction(const FunctionDecl *Function) {
       Function->isDeleted())
     return;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-      Method && !R.isForeign(Method) && !Method->isImplicit())
-    recordDefinition(R, Linkage, Method);
+      Method && !TU.Files.isForeign(Method) && !Method->isImplicit())
+    recordDefinition(TU, Linkage, Method);
   Linkage.add(Function);
   if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
     return;
   // Nothing collects an editor's preamble, and there may be no index yet.
   if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
-      !R.isForeign(Function))
+      !TU.Files.isForeign(Function))
     if (const auto *Record = cast<CXXRecordDecl>(Function->getParent());
-        Record->isFromASTFile())
-      R.request(Record);
+        Record->isFromASTFile() && TU.isOnDemand(Record))
+      TU.Pending.request(Record);
   Uses.findInSignature(Function);
   for (const ParmVarDecl *Parameter : Function->parameters())
     Uses.findInType(Parameter, Function);
@@ -144,9 +147,8 @@ void Collector::visitFunction(const FunctionDecl *Function) {
     forEachStatement(Function, [&](const Stmt *S) { Uses.find(S, Function); });
   if (Function->isDependentContext())
     return;
-  if (recordSteps(R, Function))
-    Uses.markExposing(Function);
-  if (Symbols && !R.isForeign(Function))
+  lowerFunction(TU, Function);
+  if (Symbols && !TU.Files.isForeign(Function))
     Symbols->request(Function);
 }
 
@@ -170,17 +172,19 @@ void Collector::visit(const Decl *D) {
   const Expr *Value = nullptr;
   if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
     if (Friend->getFriendDecl())
-      R.request(Friend->getFriendDecl());
+      TU.Pending.request(Friend->getFriendDecl());
   } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
     const CXXRecordDecl *Record = definitionOf(Alias->getUnderlyingType());
-    if (Record && !isInstantiated(Alias) && joinsHierarchy(R, Record))
-      R.factsOf(D).Aliases.push_back(
-          {wordOf(Alias->getName()), R.patternId(Record)});
+    if (Record && !isInstantiated(Alias) && joinsHierarchy(TU, Record))
+      TU.Output.factsOf(D).Aliases.push_back(
+          {wordOf(Alias->getName()), TU.Ids.ofPattern(Record)});
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     Value = Variable->getInit();
     if (Variable->hasGlobalStorage() && Variable->getDefinition() == Variable &&
-        !Variable->isInvalidDecl())
+        !Variable->isInvalidDecl()) {
       Linkage.add(Variable);
+      lowerGlobal(TU, Variable);
+    }
     if (Symbols)
       Symbols->request(Variable);
   } else if (const auto *Field = dyn_cast<FieldDecl>(D)) {
@@ -193,39 +197,47 @@ void Collector::visit(const Decl *D) {
 }
 
 void Collector::run() {
-  while (const Decl *D = R.nextRequest())
+  while (const Decl *D = TU.Pending.next())
     visit(D);
-  Uses.finish();
   Linkage.finish();
   if (Symbols)
     Symbols->finish();
 }
 
+static Facts namesOfAll(const UnitContext &TU) {
+  Facts Result;
+  for (const auto &[D, Self] : TU.Ids.given())
+    if (const auto *Named = dyn_cast<NamedDecl>(D))
+      Result.Names.push_back({Self, TU.Names.of(Named)});
+  return Result;
+}
+
 std::vector<Facts> collect(ASTContext &AST, const SkippedRanges &Skipped,
-                           StringRef Root, Detail Level,
-                           ArrayRef<Decl *> Instantiated) {
-  Recorder R(AST, Root);
-  Collector C(R, Level);
+                           StringRef Root, const CollectOptions &How) {
+  UnitContext TU(AST, Root);
+  TU.PreambleIsCollected = How.PreambleIsCollected;
+  Collector C(TU, How.Level);
   // clangd narrows the scope to the declarations of the main file.
   for (const Decl *D : AST.getTraversalScope())
-    R.request(D);
-  for (const Decl *D : Instantiated)
-    if (!R.isForeign(D))
-      R.request(D);
+    TU.Pending.request(D);
+  for (const Decl *D : How.Instantiated)
+    if (!TU.Files.isForeign(D))
+      TU.Pending.request(D);
   C.requestInstantiatedClasses();
   C.requestIsFinalQueries();
   C.run();
-  R.recordFiles(Skipped);
-  return R.take();
+  std::vector<Facts> Result = TU.Output.finish(Skipped);
+  if (How.NamesAll)
+    Result.push_back(namesOfAll(TU));
+  return Result;
 }
 
 std::vector<File> collectFiles(ASTContext &AST, const SkippedRanges &Skipped,
                                StringRef Root) {
-  Recorder R(AST, Root);
-  R.recordFiles(Skipped);
   std::vector<File> Files;
-  for (const Facts &Set : R.take())
-    llvm::append_range(Files, Set.Files);
+  for (auto &[Self, Record] :
+       SourceFiles(AST.getSourceManager(), Root).describe(Skipped))
+    Files.push_back(std::move(Record));
   return Files;
 }
 

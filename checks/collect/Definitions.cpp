@@ -1,7 +1,5 @@
-// What a method's definition means for its callers.
-
-#include "collect/Bodies.h"
-#include "collect/Calls.h"
+#include "collect/Definitions.h"
+#include "collect/Exprs.h"
 #include "collect/Linkage.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Analysis/CFG.h"
@@ -19,8 +17,35 @@ static bool anyEvaluated(const Stmt *S,
   return Found;
 }
 
+static std::unique_ptr<CFG> buildGraph(UnitContext &TU,
+                                       const CXXMethodDecl *Method) {
+  return CFG::buildCFG(Method, Method->getBody(), &TU.AST,
+                       CFG::BuildOptions().setAllAlwaysAdd());
+}
+
+/// Whether some path to the end runs no statement that passes the test.
+static bool canReturnWithout(const CFG &Graph,
+                             llvm::function_ref<bool(const Stmt *)> Test) {
+  llvm::SetVector<const CFGBlock *> Reached;
+  Reached.insert(&Graph.getEntry());
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const CFGBlock *Block = Reached[I];
+    // GCC does not count a failed assertion as a way out.
+    if (Block->hasNoReturnElement() ||
+        llvm::any_of(*Block, [&](const CFGElement &Element) {
+          auto Statement = Element.getAs<CFGStmt>();
+          return Statement && Test(Statement->getStmt());
+        }))
+      continue;
+    for (const CFGBlock *Next : Block->succs())
+      if (Next)
+        Reached.insert(Next);
+  }
+  return Reached.contains(&Graph.getExit());
+}
+
 /// What -Winfinite-recursion asks, once the calls are direct.
-static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
+static bool alwaysRecurses(UnitContext &TU, const CXXMethodDecl *Method) {
   auto Recurses = [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
     return Call && Call->getDirectCallee() &&
@@ -32,26 +57,27 @@ static bool alwaysRecurses(Recorder &R, const CXXMethodDecl *Method) {
   // GCC rejects any recursion that it is told to inline.
   if (Method->hasAttr<AlwaysInlineAttr>())
     return true;
-  std::unique_ptr<CFG> Graph = CFG::buildCFG(
-      Method, Method->getBody(), &R.AST, CFG::BuildOptions().setAllAlwaysAdd());
-  if (!Graph)
-    return true;
-  llvm::SetVector<const CFGBlock *> Reached;
-  Reached.insert(&Graph->getEntry());
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    const CFGBlock *Block = Reached[I];
-    // GCC does not count a failed assertion as a way out.
-    if (Block->hasNoReturnElement() ||
-        llvm::any_of(*Block, [&](const CFGElement &Element) {
-          auto Statement = Element.getAs<CFGStmt>();
-          return Statement && Recurses(Statement->getStmt());
-        }))
-      continue;
-    for (const CFGBlock *Next : Block->succs())
-      if (Next)
-        Reached.insert(Next);
-  }
-  return !Reached.contains(&Graph->getExit());
+  std::unique_ptr<CFG> Graph = buildGraph(TU, Method);
+  return !Graph || !canReturnWithout(*Graph, Recurses);
+}
+
+/// What -Wmaybe-uninitialized asks in a caller, once the body is inlined there.
+static bool maySkipOutput(UnitContext &TU, const CXXMethodDecl *Method) {
+  std::unique_ptr<CFG> Graph;
+  return !Method->isDependentContext() &&
+         llvm::any_of(Method->parameters(), [&](const ParmVarDecl *Parameter) {
+           QualType Target = Parameter->getType()->getPointeeType();
+           auto Names = [&](const Stmt *S) {
+             const auto *Reference = dyn_cast<DeclRefExpr>(S);
+             return Reference && Reference->getDecl() == Parameter;
+           };
+           if (Target.isNull() || Target.isConstQualified() ||
+               !Parameter->isUsed())
+             return false;
+           if (!Graph)
+             Graph = buildGraph(TU, Method);
+           return !Graph || canReturnWithout(*Graph, Names);
+         });
 }
 
 /// Strips casts, copies and `std::move`, also in a template as written.
@@ -127,26 +153,28 @@ static bool forwards(const CXXMethodDecl *Method) {
   return Passed == Method->getNumParams();
 }
 
-void recordDefinition(Recorder &R, LinkageFinder &Linkage,
+void recordDefinition(UnitContext &TU, LinkageFinder &Linkage,
                       const CXXMethodDecl *Method) {
   const Stmt *Body = Method->getBody();
   if (Body && !isInstantiated(Method) && forwards(Method))
-    R.factsOf(Method).Uses.push_back({Use::Kind::Forwards, R.id(Method)});
+    TU.Output.factsOf(Method).Uses.push_back(
+        {Use::Kind::Forwards, TU.Ids.of(Method)});
   if (!Method->isVirtual())
     return;
   // A defaulted method has a body only in the units that use it.
   if (Method->isDefaulted())
     Body = nullptr;
-  Definition Result{.Method = R.id(Method),
-                    .Loc = R.locate(Method->getLocation()),
+  Definition Result{.Method = TU.Ids.of(Method),
+                    .Loc = TU.Files.locate(Method->getLocation()),
                     .Empty = Body && Body->children().empty(),
                     .OutOfLine = patternOf(Method)->isOutOfLine(),
-                    .AlwaysRecurses = Body && alwaysRecurses(R, Method)};
+                    .AlwaysRecurses = Body && alwaysRecurses(TU, Method),
+                    .MaySkipOutput = Body && maySkipOutput(TU, Method)};
   if (Body)
-    Result.Body = {R.locate(Body->getBeginLoc()).Offset,
-                   R.locate(Body->getEndLoc()).Offset};
+    Result.Body = {TU.Files.locate(Body->getBeginLoc()).Offset,
+                   TU.Files.locate(Body->getEndLoc()).Offset};
   Linkage.describeCall(Method, Result);
-  R.factsOf(Method).Definitions.push_back(std::move(Result));
+  TU.Output.factsOf(Method).Definitions.push_back(std::move(Result));
 }
 
 } // namespace vtidy

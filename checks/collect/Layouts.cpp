@@ -10,46 +10,47 @@ using namespace clang;
 namespace vtidy {
 
 /// Adds the parts of `Record` that lie at a fixed offset from its start.
-static void addRegions(Recorder &R, const CXXRecordDecl *Record, uint64_t Start,
-                       uint32_t Depth, std::vector<Region> &Regions) {
-  const ASTRecordLayout &Layout = R.AST.getASTRecordLayout(Record);
-  uint64_t Pointer = R.AST.getTypeSize(R.AST.VoidPtrTy);
-  if (R.AST.getTargetInfo().getCXXABI().isMicrosoft()
+static void addRegions(UnitContext &TU, const CXXRecordDecl *Record,
+                       uint64_t Start, uint32_t Depth,
+                       std::vector<Region> &Regions) {
+  const ASTRecordLayout &Layout = TU.AST.getASTRecordLayout(Record);
+  uint64_t Pointer = TU.AST.getTypeSize(TU.AST.VoidPtrTy);
+  if (TU.AST.getTargetInfo().getCXXABI().isMicrosoft()
           ? Layout.hasOwnVFPtr()
           : Record->isDynamicClass() && !Layout.getPrimaryBase())
-    Regions.push_back(
-        {Region::Kind::VtablePointer, Start, Pointer, Depth, R.name(Record)});
+    Regions.push_back({Region::Kind::VtablePointer, Start, Pointer, Depth,
+                       TU.Names.of(Record)});
 
   std::multimap<uint64_t, const CXXRecordDecl *> Bases;
   for (const CXXBaseSpecifier &Base : Record->bases())
     if (const CXXRecordDecl *Parent = definitionOf(Base.getType());
         !Base.isVirtual())
-      Bases.emplace(R.AST.toBits(Layout.getBaseClassOffset(Parent)), Parent);
+      Bases.emplace(TU.AST.toBits(Layout.getBaseClassOffset(Parent)), Parent);
   for (const auto &[Offset, Parent] : Bases) {
     Regions.push_back(
-        {Region::Kind::Base, Start + Offset, 0, Depth, R.name(Parent)});
-    addRegions(R, Parent, Start + Offset, Depth + 1, Regions);
+        {Region::Kind::Base, Start + Offset, 0, Depth, TU.Names.of(Parent)});
+    addRegions(TU, Parent, Start + Offset, Depth + 1, Regions);
   }
   if (Layout.hasOwnVBPtr())
     Regions.push_back({Region::Kind::VtablePointer,
-                       Start + R.AST.toBits(Layout.getVBPtrOffset()), Pointer,
-                       Depth, R.name(Record) + ", for virtual bases"});
+                       Start + TU.AST.toBits(Layout.getVBPtrOffset()), Pointer,
+                       Depth, TU.Names.of(Record) + ", for virtual bases"});
 
   for (const FieldDecl *Field : Record->fields()) {
     uint64_t Size = 0;
     if (Field->isBitField())
-      Size = Field->getBitWidth()->EvaluateKnownConstInt(R.AST).getZExtValue();
-    else if (!Field->isZeroSize(R.AST))
-      Size = R.AST.getTypeSize(Field->getType());
+      Size = Field->getBitWidth()->EvaluateKnownConstInt(TU.AST).getZExtValue();
+    else if (!Field->isZeroSize(TU.AST))
+      Size = TU.AST.getTypeSize(Field->getType());
     Regions.push_back(
         {Region::Kind::Field,
          Start + Layout.getFieldOffset(Field->getFieldIndex()), Size, Depth,
-         R.name(Field->getType()) + " " + Field->getName().str()});
+         TU.Names.of(Field->getType()) + " " + Field->getName().str()});
   }
 }
 
 /// Adds the function entries that `Entries` starts with.
-static void addSlots(Recorder &R, ArrayRef<VTableComponent> Entries,
+static void addSlots(UnitContext &TU, ArrayRef<VTableComponent> Entries,
                      uint64_t Table, const CXXRecordDecl *TableOf,
                      std::vector<Slot> &Slots) {
   for (auto [Index, Entry] : llvm::enumerate(Entries)) {
@@ -66,29 +67,30 @@ static void addSlots(Recorder &R, ArrayRef<VTableComponent> Entries,
     addOverridden(Method, Overridden);
     const CXXMethodDecl *First = Method;
     for (const CXXRecordDecl *In = TableOf; In;
-         In = R.AST.getASTRecordLayout(In).getPrimaryBase())
+         In = TU.AST.getASTRecordLayout(In).getPrimaryBase())
       for (const CXXMethodDecl *Each : Overridden)
         if (Each->getParent() == In)
           First = Each;
 
-    std::string Signature = R.name(First->getReturnType()) + " " +
-                            First->getNameAsString() + R.parameters(First);
+    std::string Signature = TU.Names.of(First->getReturnType()) + " " +
+                            First->getNameAsString() +
+                            TU.Names.parameters(First);
     if (Entry.isDestructorKind())
       Signature = Entry.getKind() == VTableComponent::CK_CompleteDtorPointer
                       ? "destructor"
                       : "deleting destructor";
-    Slots.push_back({Table, uint32_t(Index), Signature,
-                     R.name(First->getParent()), R.name(Method->getParent()),
-                     Method->isPureVirtual()});
+    Slots.push_back(
+        {Table, uint32_t(Index), Signature, TU.Names.of(First->getParent()),
+         TU.Names.of(Method->getParent()), Method->isPureVirtual()});
   }
 }
 
-static void addVtables(Recorder &R, const CXXRecordDecl *Record,
+static void addVtables(UnitContext &TU, const CXXRecordDecl *Record,
                        std::vector<Slot> &Slots) {
-  VTableContextBase *Context = R.AST.getVTableContext();
+  VTableContextBase *Context = TU.AST.getVTableContext();
   if (auto *Microsoft = dyn_cast<MicrosoftVTableContext>(Context)) {
     for (const auto &Pointer : Microsoft->getVFPtrOffsets(Record))
-      addSlots(R,
+      addSlots(TU,
                Microsoft->getVFTableLayout(Record, Pointer->FullOffsetInMDC)
                    .vtable_components()
                    .drop_while([](const VTableComponent &Entry) {
@@ -110,25 +112,25 @@ static void addVtables(Recorder &R, const CXXRecordDecl *Record,
       It->second = Base;
   }
   for (const auto &[Start, Base] : Tables)
-    addSlots(R, Layout.vtable_components().drop_front(Start),
+    addSlots(TU, Layout.vtable_components().drop_front(Start),
              Base.getBaseOffset().getQuantity(), Base.getBase(), Slots);
 }
 
-void recordLayout(Recorder &R, const CXXRecordDecl *Record) {
-  const ASTRecordLayout &Object = R.AST.getASTRecordLayout(Record);
-  Layout Result{R.id(Record), uint64_t(Object.getSize().getQuantity()),
+void recordLayout(UnitContext &TU, const CXXRecordDecl *Record) {
+  const ASTRecordLayout &Object = TU.AST.getASTRecordLayout(Record);
+  Layout Result{TU.Ids.of(Record), uint64_t(Object.getSize().getQuantity()),
                 uint64_t(Object.getAlignment().getQuantity())};
-  addRegions(R, Record, 0, 0, Result.Regions);
+  addRegions(TU, Record, 0, 0, Result.Regions);
   for (const CXXBaseSpecifier &Base : Record->vbases()) {
     const CXXRecordDecl *Parent = definitionOf(Base.getType());
-    uint64_t Offset = R.AST.toBits(Object.getVBaseClassOffset(Parent));
+    uint64_t Offset = TU.AST.toBits(Object.getVBaseClassOffset(Parent));
     Result.Regions.push_back(
-        {Region::Kind::VirtualBase, Offset, 0, 0, R.name(Parent)});
-    addRegions(R, Parent, Offset, 1, Result.Regions);
+        {Region::Kind::VirtualBase, Offset, 0, 0, TU.Names.of(Parent)});
+    addRegions(TU, Parent, Offset, 1, Result.Regions);
   }
   if (Record->isDynamicClass())
-    addVtables(R, Record, Result.Slots);
-  R.linkingFactsOf(Record).Layouts.push_back(std::move(Result));
+    addVtables(TU, Record, Result.Slots);
+  TU.Output.linkingFactsOf(Record).Layouts.push_back(std::move(Result));
 }
 
 } // namespace vtidy

@@ -19,31 +19,32 @@ static bool isEmittedOnUse(const ValueDecl *Definition) {
 }
 
 /// Whether a library's function can lead back to the project's code.
-static bool hasOwnArgument(Recorder &R, const Decl *D) {
+static bool hasOwnArgument(UnitContext &TU, const Decl *D) {
   static const char Tag = 0;
-  return R.remember(&Tag, D, [&] {
+  return TU.Cache.remember(&Tag, D, [&] {
     bool Has = false;
     forEachTag(argumentsOf(D), [&](const TagDecl *Argument) {
-      Has = Has || !R.isForeign(Argument) || hasOwnArgument(R, Argument);
+      Has =
+          Has || !TU.Files.isForeign(Argument) || hasOwnArgument(TU, Argument);
     });
     const DeclContext *Parent = D->getDeclContext()->getRedeclContext();
     return Has ||
-           (!Parent->isFileContext() && hasOwnArgument(R, cast<Decl>(Parent)));
+           (!Parent->isFileContext() && hasOwnArgument(TU, cast<Decl>(Parent)));
   });
 }
 
 std::optional<References>
 LinkageFinder::expandFunction(const FunctionDecl *Function) {
-  if (R.isForeign(Function) && !hasOwnArgument(R, Function))
+  if (TU.Files.isForeign(Function) && !hasOwnArgument(TU, Function))
     return References();
-  // These have a body only in the units that use them, so go by their parts.
+  // These have a body only in the units that use them, so go by the subobjects.
   if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Function);
       Destructor && (!Destructor->getCanonicalDecl()->isUserProvided() ||
                      isInstantiated(Destructor))) {
     const CXXRecordDecl *Record = Destructor->getParent();
-    References Parts{findPartDestructors(R, Record)};
+    References Needed{findPartDestructors(TU, Record)};
     if (Record->isDynamicClass())
-      Parts.Named.push_back(Record);
+      Needed.Named.push_back(Record);
     // A container or smart pointer destroys its argument.
     for (const TemplateArgument &Argument : argumentsOf(Record))
       if (const CXXRecordDecl *Held =
@@ -52,29 +53,30 @@ LinkageFinder::expandFunction(const FunctionDecl *Function) {
                   : nullptr;
           Held && Held->getDestructor() &&
           !Held->getDestructor()->isVirtual() && !Held->hasTrivialDestructor())
-        Parts.Named.push_back(Held->getDestructor());
-    return Parts;
+        Needed.Named.push_back(Held->getDestructor());
+    return Needed;
   }
   const FunctionDecl *Body = Function->getDefinition();
   if (!Body)
-    return R.isForeign(Function) || Function->isDefaulted()
+    return TU.Files.isForeign(Function) || Function->isDefaulted()
                ? std::optional(References())
                : std::nullopt;
   // Where only a later file says `inline`, not every caller need have seen it.
   const FunctionDecl *First = Body->getFirstDecl();
   auto FileOf = [&](const Decl *D) {
-    return R.SM.getFileID(R.SM.getFileLoc(D->getLocation()));
+    return TU.SM.getFileID(TU.SM.getFileLoc(D->getLocation()));
   };
   if (!isEmittedOnUse(Body) ||
       (!First->isInlined() && !isInstantiated(Body) &&
        Body->isExternallyVisible() && FileOf(First) != FileOf(Body)))
-    return R.isForeign(Function) ? std::optional(References()) : std::nullopt;
-  return findReferences(R, Body);
+    return TU.Files.isForeign(Function) ? std::optional(References())
+                                        : std::nullopt;
+  return findReferences(TU, Body);
 }
 
 std::optional<References>
 LinkageFinder::expandVtable(const CXXRecordDecl *Record) {
-  if (R.isForeign(Record) && !hasOwnArgument(R, Record))
+  if (TU.Files.isForeign(Record) && !hasOwnArgument(TU, Record))
     return References();
   if (keyFunctionOf(Record))
     return std::nullopt;
@@ -98,10 +100,10 @@ const References *LinkageFinder::expand(const NamedDecl *D) {
   } else if (const auto *Record = dyn_cast<CXXRecordDecl>(D)) {
     Result = expandVtable(Record);
   } else if (const VarDecl *Variable = cast<VarDecl>(D)->getDefinition();
-             R.isForeign(D)) {
+             TU.Files.isForeign(D)) {
     Result.emplace();
   } else if (Variable && isEmittedOnUse(Variable)) {
-    Result = findReferences(R, Variable);
+    Result = findReferences(TU, Variable);
     Result->HasStaticLocal |= !Variable->getType().isConstQualified();
   }
   return Result ? &*Result : nullptr;
@@ -114,10 +116,10 @@ LinkageFinder::findNeeds(ArrayRef<const NamedDecl *> Start) {
   for (size_t I = 0; I < Reached.size(); ++I) {
     const References *Inner = expand(Reached[I]);
     if (!Inner) {
-      Result.Symbols.push_back(R.id(Reached[I]));
+      Result.Symbols.push_back(TU.Ids.of(Reached[I]));
       continue;
     }
-    Result.HasState |= Inner->HasStaticLocal && !R.isForeign(Reached[I]);
+    Result.HasState |= Inner->HasStaticLocal && !TU.Files.isForeign(Reached[I]);
     Reached.insert(Inner->Named.begin(), Inner->Named.end());
   }
   llvm::sort(Result.Symbols);
@@ -136,27 +138,28 @@ void LinkageFinder::describeCall(const CXXMethodDecl *Method,
 }
 
 void LinkageFinder::add(const ValueDecl *Definition) {
-  if (Definition->isTemplated() || R.isForeign(Definition))
+  if (Definition->isTemplated() || TU.Files.isForeign(Definition))
     return;
-  bool Initializer = isInitializer(R, Definition);
+  bool Initializer = isInitializer(TU, Definition);
   bool Exported = !isEmittedOnUse(Definition);
   if (!Exported && !Initializer)
     return;
-  Pending &File = ByFile[&R.factsOf(Definition)];
+  Pending &File = ByFile[&TU.Output.factsOf(Definition)];
   const auto *Function = dyn_cast<FunctionDecl>(Definition);
   File.Code.HasMain |= Function && Function->isMain();
   File.Code.HasInitializer |= Initializer;
   if (Exported)
     File.Code.Exports.push_back(
-        {R.id(Definition), Definition->getVisibility() == HiddenVisibility});
-  llvm::append_range(File.Named, findReferences(R, Definition).Named);
+        {TU.Ids.of(Definition),
+         Definition->getVisibility() == HiddenVisibility});
+  llvm::append_range(File.Named, findReferences(TU, Definition).Named);
   // The vtable goes where the key function does.
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
       Method && Method->isVirtual() &&
       keyFunctionOf(Method->getParent()) == Method->getCanonicalDecl()) {
     const CXXRecordDecl *Record = Method->getParent();
     File.Code.Exports.push_back(
-        {R.id(Record), Record->getVisibility() == HiddenVisibility});
+        {TU.Ids.of(Record), Record->getVisibility() == HiddenVisibility});
     llvm::append_range(File.Named, findVtableEntries(Record));
   }
 }

@@ -10,7 +10,7 @@ namespace vtidy {
 
 class LinkageFinder {
 public:
-  explicit LinkageFinder(Recorder &R) : R(R) {}
+  explicit LinkageFinder(UnitContext &TU) : TU(TU) {}
 
   /// Notes a definition, if the object file holds it whether or not it is used.
   void add(const clang::ValueDecl *Definition);
@@ -33,7 +33,7 @@ private:
   std::optional<References> expandFunction(const clang::FunctionDecl *Function);
   std::optional<References> expandVtable(const clang::CXXRecordDecl *Record);
 
-  Recorder &R;
+  UnitContext &TU;
   std::map<const clang::Decl *, std::optional<References>> Expanded;
   struct Pending {
     ObjectCode Code;

@@ -1,5 +1,5 @@
 #include "collect/References.h"
-#include "collect/Bodies.h"
+#include "collect/Exprs.h"
 #include "collect/Uses.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
@@ -18,7 +18,7 @@ struct Finder {
   void addFunction(const FunctionDecl *Function);
   void addParts(const CXXRecordDecl *Record);
 
-  Recorder &R;
+  UnitContext &TU;
   References Found;
 };
 
@@ -41,7 +41,7 @@ void Finder::addReference(const NamedDecl *D) {
 
 void Finder::addDestruction(QualType Type) {
   if (const CXXRecordDecl *Record =
-          definitionOf(R.AST.getBaseElementType(Type)))
+          definitionOf(TU.AST.getBaseElementType(Type)))
     addReference(Record->getDestructor());
 }
 
@@ -103,7 +103,7 @@ void Finder::addStatement(const Stmt *Node) {
                                                       !If->hasVarStorage()) {
     // Compilers drop a branch on a constant even without optimization.
     Expr::EvalResult Result;
-    if (If->getCond()->EvaluateAsInt(Result, R.AST)) {
+    if (If->getCond()->EvaluateAsInt(Result, TU.AST)) {
       if (const Stmt *Taken =
               Result.Val.getInt().isZero() ? If->getElse() : If->getThen())
         Add(Taken);
@@ -140,8 +140,8 @@ void Finder::addFunction(const FunctionDecl *Function) {
   }
 }
 
-References findReferences(Recorder &R, const ValueDecl *Definition) {
-  Finder Find{R};
+References findReferences(UnitContext &TU, const ValueDecl *Definition) {
+  Finder Find{TU};
   if (const auto *Variable = dyn_cast<VarDecl>(Definition)) {
     Find.addDestruction(Variable->getType());
     if (Variable->getInit() && !(Variable->hasConstantInitialization() &&
@@ -154,8 +154,8 @@ References findReferences(Recorder &R, const ValueDecl *Definition) {
 }
 
 std::vector<const NamedDecl *>
-findPartDestructors(Recorder &R, const CXXRecordDecl *Record) {
-  Finder Find{R};
+findPartDestructors(UnitContext &TU, const CXXRecordDecl *Record) {
+  Finder Find{TU};
   Find.addParts(Record);
   return std::move(Find.Found.Named);
 }
@@ -176,10 +176,10 @@ findVtableEntries(const CXXRecordDecl *Record) {
   return Methods.takeVector();
 }
 
-bool isInitializer(Recorder &R, const ValueDecl *Definition) {
+bool isInitializer(UnitContext &TU, const ValueDecl *Definition) {
   if (const auto *Variable = dyn_cast<VarDecl>(Definition))
     return (Variable->getInit() && !Variable->hasConstantInitialization()) ||
-           Variable->needsDestruction(R.AST) != QualType::DK_none;
+           Variable->needsDestruction(TU.AST) != QualType::DK_none;
   return Definition->hasAttr<ConstructorAttr>() ||
          Definition->hasAttr<DestructorAttr>() ||
          cast<FunctionDecl>(Definition)

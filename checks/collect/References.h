@@ -4,7 +4,7 @@
 #ifndef VTIDY_COLLECT_REFERENCES_H
 #define VTIDY_COLLECT_REFERENCES_H
 
-#include "collect/Recorder.h"
+#include "collect/UnitContext.h"
 
 namespace vtidy {
 
@@ -17,18 +17,18 @@ struct References {
 };
 
 /// For the definition of a function or variable.
-References findReferences(Recorder &R, const clang::ValueDecl *Definition);
+References findReferences(UnitContext &TU, const clang::ValueDecl *Definition);
 
 /// The destructors of the bases and members.
 std::vector<const clang::NamedDecl *>
-findPartDestructors(Recorder &R, const clang::CXXRecordDecl *Record);
+findPartDestructors(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// The methods that the class's vtable points to.
 std::vector<const clang::CXXMethodDecl *>
 findVtableEntries(const clang::CXXRecordDecl *Record);
 
 /// Whether the definition runs, or is kept, without being named.
-bool isInitializer(Recorder &R, const clang::ValueDecl *Definition);
+bool isInitializer(UnitContext &TU, const clang::ValueDecl *Definition);
 
 } // namespace vtidy
 

@@ -3,6 +3,7 @@
 
 #include "collect/Classes.h"
 #include "collect/Spelling.h"
+#include "facts/LibraryModels.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/MapVector.h"
@@ -21,8 +22,8 @@ struct Ancestor {
 /// that a template's member compares equal whether instantiated or not.
 class BehaviourHasher {
 public:
-  BehaviourHasher(Recorder &R, const CXXRecordDecl *Subclass)
-      : R(R), Subclass(patternOf(Subclass)) {}
+  BehaviourHasher(UnitContext &TU, const CXXRecordDecl *Subclass)
+      : TU(TU), Subclass(patternOf(Subclass)) {}
 
   Id hash(const FunctionDecl *Function) {
     const FunctionDecl *Definition = nullptr;
@@ -45,10 +46,10 @@ private:
       for (const Decl *D : Declaration->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(D)) {
           Locals.insert(Variable);
-          Out << R.name(Variable->getType());
+          Out << TU.Names.of(Variable->getType());
           // Each copy of the body has a static of its own.
           if (Variable->isStaticLocal())
-            Out << uint64_t(R.id(Variable));
+            Out << uint64_t(TU.Ids.of(Variable));
         }
     addOwnMeaning(S);
     Out << '(';
@@ -77,16 +78,16 @@ private:
       Out << Overloads->getName();
     else if (isa<ExplicitCastExpr, CXXNewExpr, CXXConstructExpr,
                  CXXUnresolvedConstructExpr>(S))
-      Out << R.name(cast<Expr>(S)->getType());
+      Out << TU.Names.of(cast<Expr>(S)->getType());
     else if (isa<Expr>(S) && S->children().empty())
-      S->printPretty(Out, nullptr, R.AST.getPrintingPolicy());
+      S->printPretty(Out, nullptr, TU.AST.getPrintingPolicy());
   }
 
   void addName(const ValueDecl *D) {
     if (Locals.contains(D))
       Out << '$' << llvm::find(Locals, D) - Locals.begin();
     else if (!D->isCXXClassMember())
-      Out << R.name(D);
+      Out << TU.Names.of(D);
     else
       Out << (isOwn(D) ? "own " : "") << D->getDeclName();
   }
@@ -97,7 +98,7 @@ private:
     return Subclass->Encloses(Parent);
   }
 
-  Recorder &R;
+  UnitContext &TU;
   const CXXRecordDecl *Subclass;
   llvm::SetVector<const ValueDecl *> Locals;
   std::string Text;
@@ -106,8 +107,8 @@ private:
 
 class SharedNameFinder {
 public:
-  SharedNameFinder(Recorder &R, const CXXRecordDecl *Record)
-      : R(R), Record(Record) {
+  SharedNameFinder(UnitContext &TU, const CXXRecordDecl *Record)
+      : TU(TU), Record(Record) {
     // Breadth first, so that the nearest base comes first.
     Ancestors.push_back({Record, false});
     llvm::DenseSet<std::pair<const Decl *, int>> Seen;
@@ -128,9 +129,9 @@ private:
   void findVisible(const CXXRecordDecl *In, DeclarationName Name,
                    llvm::SmallPtrSetImpl<const Decl *> &Seen);
   bool isCrtp(const CXXRecordDecl *Base) const;
-  std::optional<Edit> addUsing(const CXXRecordDecl *Base, const NamedDecl *Own);
+  std::string qualifierOf(const CXXRecordDecl *Base) const;
 
-  Recorder &R;
+  UnitContext &TU;
   const CXXRecordDecl *Record;
   /// Starts with the class itself.
   std::vector<Ancestor> Ancestors;
@@ -150,30 +151,35 @@ static bool isOverride(const NamedDecl *D) {
   return Method && Method->size_overridden_methods() > 0;
 }
 
+/// An instantiated member takes the location of its definition, so this goes
+/// back to the declaration in the class.
+static const Decl *writtenDeclOf(const NamedDecl *D) {
+  const FunctionDecl *Function = D->getAsFunction();
+  return Function ? patternOf(Function)->getCanonicalDecl() : D;
+}
+
 Member SharedNameFinder::describe(const NamedDecl *D) {
   const auto *Method = cast_or_null<CXXMethodDecl>(D->getAsFunction());
-  // An instantiated member takes the location of its definition.
-  const Decl *Written = Method ? patternOf(Method)->getCanonicalDecl() : D;
-  Member M{.Self = R.id(Method ? Method : D),
-           .Pattern = R.id(Written),
-           .Loc = R.locate(Written->getLocation()),
-           .Function = Method != nullptr,
-           .Static = Method ? Method->isStatic() : isa<VarDecl>(D),
-           .Template = isa<FunctionTemplateDecl>(D),
-           .Private = D->getAccess() == AS_private,
-           .FromMacro = Written->getLocation().isMacroID()};
+  const Decl *Written = writtenDeclOf(D);
+  Member M{.Self = TU.Ids.of(Method ? Method : D),
+           .Pattern = TU.Ids.of(Written),
+           .Loc = TU.Files.locate(Written->getLocation()),
+           .Static = Method ? Method->isStatic() : isa<VarDecl>(D)};
   if (!Method)
     return M;
+  M.Function = MemberFunction{
+      .Qualifiers = Method->getMethodQualifiers().getCVRQualifiers() |
+                    Method->getRefQualifier() << 3,
+      .Behaviour = BehaviourHasher(TU, Record).hash(Method),
+      .Template = isa<FunctionTemplateDecl>(D),
+      .Virtual = Method->isVirtual(),
+      .Deleted = Method->isDeleted()};
+  std::vector<Id> &Parameters = M.Function->Parameters;
   const auto *Prototype = Method->getType()->castAs<FunctionProtoType>();
   for (QualType Parameter : Prototype->param_types())
-    M.Parameters.push_back(idOf(R.name(Parameter.getUnqualifiedType())));
+    Parameters.push_back(idOf(TU.Names.of(Parameter.getUnqualifiedType())));
   if (Prototype->isVariadic())
-    M.Parameters.push_back(Id::None);
-  M.Qualifiers = Method->getMethodQualifiers().getCVRQualifiers() |
-                 Method->getRefQualifier() << 3;
-  M.Behaviour = BehaviourHasher(R, Record).hash(Method);
-  M.Virtual = Method->isVirtual();
-  M.Deleted = Method->isDeleted();
+    Parameters.push_back(Id::None);
   return M;
 }
 
@@ -205,20 +211,17 @@ bool SharedNameFinder::isCrtp(const CXXRecordDecl *Base) const {
   return Crtp;
 }
 
-std::optional<Edit> SharedNameFinder::addUsing(const CXXRecordDecl *Base,
-                                               const NamedDecl *Own) {
+std::string SharedNameFinder::qualifierOf(const CXXRecordDecl *Base) const {
   // The injected class name needs no namespace or arguments, but it is not
   // found in a dependent base, and must not be shared with another class.
   if (isInstantiated(Record) || !Base->getIdentifier())
-    return std::nullopt;
+    return "";
   bool Shared = llvm::any_of(Ancestors, [&](const Ancestor &Other) {
     return Other.Record != Base && Other.Record->getName() == Base->getName();
   });
-  if (Shared && Base->isLocalClass())
-    return std::nullopt;
-  std::string Qualifier = Shared ? "::" + R.name(Base) : Base->getName().str();
-  return addMember(R, Own,
-                   "using " + Qualifier + "::" + Own->getNameAsString() + ";");
+  if (!Shared)
+    return Base->getName().str();
+  return Base->isLocalClass() ? "" : "::" + TU.Names.of(Base);
 }
 
 void SharedNameFinder::record(DeclarationName Name,
@@ -230,15 +233,19 @@ void SharedNameFinder::record(DeclarationName Name,
   if (Declaring.empty())
     return;
 
-  SharedName C{.ClassName = R.name(Record), .Name = Name.getAsString()};
+  SharedName C{.ClassName = TU.Names.of(Record), .Name = Name.getAsString()};
   for (const Ancestor &Each : Ancestors)
-    C.Lineage.push_back(R.id(Each.Record));
+    C.Lineage.push_back(TU.Ids.of(Each.Record));
   llvm::SetVector<const CXXMethodDecl *> Overridden;
   for (const NamedDecl *D : Own) {
-    C.Own.emplace_back(describe(D)).Override = isOverride(D);
+    C.Own.push_back({.Decl = describe(D),
+                     .Overrides = isOverride(D),
+                     .FromMacro = writtenDeclOf(D)->getLocation().isMacroID()});
     if (isOverride(D))
       addOverridden(cast<CXXMethodDecl>(D), Overridden);
   }
+  if (!isInstantiated(Record))
+    C.Start = startOf(TU, Own.front());
   llvm::SmallPtrSet<const Decl *, 16> Visible, Restored;
   findVisible(Record, Name, Visible);
   for (const NamedDecl *D : Record->lookup(Name))
@@ -247,30 +254,34 @@ void SharedNameFinder::record(DeclarationName Name,
 
   for (const Ancestor &Base : Declaring) {
     Inherited &From = C.Bases.emplace_back();
-    From.ClassName = R.name(Base.Record);
+    From.ClassName = TU.Names.of(Base.Record);
     From.PrivateInheritance = Base.Private;
     From.Crtp = isCrtp(Base.Record);
-    From.Allocator = isStandard(Base.Record) &&
-                     identifierOf(Base.Record).ends_with("allocator");
-    From.AddUsing = addUsing(Base.Record, Own.front());
+    From.Allocator =
+        isStandard(Base.Record) && isAllocator(identifierOf(Base.Record));
+    From.Qualifier = qualifierOf(Base.Record);
     for (const NamedDecl *D : Base.Record->lookup(Name)) {
       if (!canHide(D))
         continue;
       D = cast<NamedDecl>(D->getCanonicalDecl());
-      Member &M = From.Members.emplace_back(describe(D));
-      M.Override = Overridden.contains(dyn_cast<CXXMethodDecl>(D));
-      M.Visible = Visible.contains(D);
-      M.Restored = Restored.contains(D);
+      From.Members.push_back(
+          {.Decl = describe(D),
+           .Private = D->getAccess() == AS_private,
+           .Overridden = Overridden.contains(dyn_cast<CXXMethodDecl>(D)),
+           .Visible = Visible.contains(D),
+           .Restored = Restored.contains(D)});
     }
     // Lookup order differs between a parsed and a precompiled class.
-    llvm::sort(From.Members, [](const Member &A, const Member &B) {
-      return std::tie(A.Loc, A.Self) < std::tie(B.Loc, B.Self);
-    });
+    llvm::sort(From.Members,
+               [](const InheritedMember &A, const InheritedMember &B) {
+                 return std::tie(A.Decl.Loc, A.Decl.Self) <
+                        std::tie(B.Decl.Loc, B.Decl.Self);
+               });
   }
-  R.factsOf(Record).SharedNames.push_back(std::move(C));
+  TU.Output.factsOf(Record).SharedNames.push_back(std::move(C));
 }
 
-void recordSharedNames(Recorder &R, const CXXRecordDecl *Record) {
+void recordSharedNames(UnitContext &TU, const CXXRecordDecl *Record) {
   if (Record->getNumBases() == 0)
     return;
   llvm::MapVector<DeclarationName, SmallVector<const NamedDecl *, 2>> ByName;
@@ -293,7 +304,7 @@ void recordSharedNames(Recorder &R, const CXXRecordDecl *Record) {
     if (llvm::all_of(Own, isOverride) || llvm::any_of(Own, IsUndecided))
       continue;
     if (!Finder)
-      Finder.emplace(R, Record);
+      Finder.emplace(TU, Record);
     Finder->record(Name, Own);
   }
 }

@@ -12,10 +12,10 @@ namespace {
 /// Steps through the tokens of a file as written, without comments.
 class Cursor {
 public:
-  Cursor(const Recorder &R, SourceLocation Start)
-      : FID(R.SM.getFileID(Start)), Text(R.SM.getBufferData(FID)),
-        Lex(R.SM.getLocForStartOfFile(FID), R.AST.getLangOpts(), Text.begin(),
-            Text.begin() + R.SM.getFileOffset(Start), Text.end()) {
+  Cursor(const UnitContext &TU, SourceLocation Start)
+      : FID(TU.SM.getFileID(Start)), Text(TU.SM.getBufferData(FID)),
+        Lex(TU.SM.getLocForStartOfFile(FID), TU.AST.getLangOpts(), Text.begin(),
+            Text.begin() + TU.SM.getFileOffset(Start), Text.end()) {
     Lex.LexFromRawLexer(Current);
   }
 
@@ -55,10 +55,10 @@ private:
 } // namespace
 
 /// Whether the macro at `Loc` expands to an attribute of `D`.
-static bool spellsAttribute(const Recorder &R, const Decl *D,
+static bool spellsAttribute(const UnitContext &TU, const Decl *D,
                             SourceLocation Loc) {
   return llvm::any_of(D->attrs(), [&](const Attr *A) {
-    return R.SM.getExpansionLoc(A->getLocation()) == Loc;
+    return TU.SM.getExpansionLoc(A->getLocation()) == Loc;
   });
 }
 
@@ -67,7 +67,7 @@ static bool startsAttribute(StringRef Word) {
       {"__attribute__", "__attribute", "__declspec", "alignas"}, Word);
 }
 
-bool hasExportMacro(Recorder &R, const CXXRecordDecl *Record) {
+bool hasExportMacro(UnitContext &TU, const CXXRecordDecl *Record) {
   SourceLocation Keyword = Record->getInnerLocStart();
   SourceLocation Name = Record->getQualifierLoc()
                             ? Record->getQualifierLoc().getBeginLoc()
@@ -76,9 +76,9 @@ bool hasExportMacro(Recorder &R, const CXXRecordDecl *Record) {
     return false;
 
   if (Keyword.isMacroID() &&
-      R.SM.getExpansionLoc(Keyword) == R.SM.getExpansionLoc(Name)) {
+      TU.SM.getExpansionLoc(Keyword) == TU.SM.getExpansionLoc(Name)) {
     // One macro writes the whole head. There, one word is the name.
-    Cursor Token(R, R.SM.getSpellingLoc(Keyword));
+    Cursor Token(TU, TU.SM.getSpellingLoc(Keyword));
     int Words = 0;
     for (Token.advance(); !Token->isAtStartOfLine() &&
                           !Token->isOneOf(tok::colon, tok::l_brace, tok::less,
@@ -91,29 +91,31 @@ bool hasExportMacro(Recorder &R, const CXXRecordDecl *Record) {
     return Words > 1;
   }
 
-  Cursor Token(R, R.SM.getExpansionRange(Keyword).getEnd());
-  Name = R.SM.getExpansionLoc(Name);
+  Cursor Token(TU, TU.SM.getExpansionRange(Keyword).getEnd());
+  Name = TU.SM.getExpansionLoc(Name);
   for (Token.advance(); Token.before(Name); Token.skip())
     if (!Token.word().empty() && !startsAttribute(Token.word()) &&
-        !spellsAttribute(R, Record, Token.location()))
+        !spellsAttribute(TU, Record, Token.location()))
       return true;
   return false;
 }
 
-std::string macroOf(Recorder &R, const Attr *Keyword) {
+/// The name of the macro that spells a keyword such as `final`. It is "" for
+/// the keyword itself, for a macro with arguments, and for null.
+static std::string macroOf(UnitContext &TU, const Attr *Keyword) {
   if (!Keyword || !Keyword->getLocation().isMacroID())
     return "";
-  CharSourceRange Use = R.SM.getExpansionRange(Keyword->getLocation());
+  CharSourceRange Use = TU.SM.getExpansionRange(Keyword->getLocation());
   return Use.getBegin() == Use.getEnd() &&
-                 Lexer::isAtStartOfMacroExpansion(Keyword->getLocation(), R.SM,
-                                                  R.AST.getLangOpts()) &&
-                 Lexer::isAtEndOfMacroExpansion(Keyword->getLocation(), R.SM,
-                                                R.AST.getLangOpts())
-             ? Cursor(R, Use.getBegin()).word().str()
+                 Lexer::isAtStartOfMacroExpansion(Keyword->getLocation(), TU.SM,
+                                                  TU.AST.getLangOpts()) &&
+                 Lexer::isAtEndOfMacroExpansion(Keyword->getLocation(), TU.SM,
+                                                TU.AST.getLangOpts())
+             ? Cursor(TU, Use.getBegin()).word().str()
              : "";
 }
 
-Id hashWrittenTypes(Recorder &R, const CXXMethodDecl *Method) {
+Id hashWrittenTypes(UnitContext &TU, const CXXMethodDecl *Method) {
   Id Sum = Id::None;
   for (const ParmVarDecl *Parameter : Method->parameters()) {
     QualType Type = Parameter->getType();
@@ -124,32 +126,42 @@ Id hashWrittenTypes(Recorder &R, const CXXMethodDecl *Method) {
     if (const auto *Alias = Named->getAs<TypedefType>())
       Sum = combine(Sum, idOf(Alias->getDecl()->getName()));
     if (Start.isMacroID() && !Method->getLocation().isMacroID())
-      Sum = combine(Sum, idOf(Cursor(R, R.SM.getExpansionLoc(Start)).word()));
+      Sum = combine(Sum, idOf(Cursor(TU, TU.SM.getExpansionLoc(Start)).word()));
     Sum = combine(Sum, Id::None);
   }
   return Sum;
 }
 
-/// Removes a word with the blanks after it, or before it if no word follows.
-static Edit removeWord(Recorder &R, SourceLocation Loc, size_t Length) {
-  auto [FID, Offset] = R.SM.getDecomposedLoc(Loc);
-  StringRef Text = R.SM.getBufferData(FID);
-  StringRef Before = Text.take_front(Offset);
-  StringRef After = Text.drop_front(Offset + Length);
+/// The offset of `Loc`, unless it lies in another file than the name of `D`.
+static std::optional<uint32_t> offsetIn(const UnitContext &TU, const Decl *D,
+                                        SourceLocation Loc) {
+  auto [FID, Offset] = TU.SM.getDecomposedLoc(Loc);
+  if (FID != TU.SM.getFileID(TU.SM.getFileLoc(D->getLocation())))
+    return std::nullopt;
+  return Offset;
+}
+
+static std::optional<WrittenKeyword>
+keywordAt(const UnitContext &TU, const Decl *D, SourceLocation Loc) {
+  std::optional<uint32_t> Begin = offsetIn(TU, D, Loc);
+  if (!Begin)
+    return std::nullopt;
+  uint32_t End = *Begin + Cursor(TU, Loc)->getLength();
+  StringRef Text = TU.SM.getBufferData(TU.SM.getFileID(Loc));
+  StringRef Before = Text.take_front(*Begin), After = Text.drop_front(End);
   StringRef Rest = After.ltrim(" \t");
-  if (Rest.empty() || StringRef("\r\n;").contains(Rest.front()))
-    return R.edit(
-        Loc.getLocWithOffset(-int(Before.size() - Before.rtrim(" \t").size())),
-        Loc.getLocWithOffset(int(Length)), "");
-  return R.edit(
-      Loc, Loc.getLocWithOffset(int(Length + After.size() - Rest.size())), "");
+  return WrittenKeyword{
+      .Bytes = {*Begin, End},
+      .BlanksBefore = uint32_t(Before.size() - Before.rtrim(" \t").size()),
+      .BlanksAfter = uint32_t(After.size() - Rest.size()),
+      .Trailing = Rest.empty() || StringRef("\r\n;").contains(Rest.front())};
 }
 
 /// A member from an included fragment may serve other classes too.
-static bool isInFileOfClass(const Recorder &R, const Decl *Member) {
+static bool isInFileOfClass(const UnitContext &TU, const Decl *Member) {
   const auto *Parent = cast<Decl>(Member->getDeclContext());
-  return R.SM.getFileID(R.SM.getExpansionLoc(Member->getLocation())) ==
-         R.SM.getFileID(R.SM.getExpansionLoc(Parent->getLocation()));
+  return TU.SM.getFileID(TU.SM.getExpansionLoc(Member->getLocation())) ==
+         TU.SM.getFileID(TU.SM.getExpansionLoc(Parent->getLocation()));
 }
 
 /// `virtual void a(), b();`
@@ -160,49 +172,45 @@ static bool sharesSpecifiers(const CXXMethodDecl *Method) {
   });
 }
 
-std::vector<Edit> dropVirtual(Recorder &R, const CXXMethodDecl *Method) {
-  if (!Method->isVirtualAsWritten() || !isInFileOfClass(R, Method) ||
-      sharesSpecifiers(Method))
-    return {};
-  std::vector<Edit> Edits;
-  SourceLocation Name = R.SM.getExpansionLoc(Method->getLocation());
-  for (Cursor Token(R, R.SM.getExpansionLoc(Method->getBeginLoc()));
+static std::optional<WrittenKeyword> findVirtual(const UnitContext &TU,
+                                                 const CXXMethodDecl *Method) {
+  if (!Method->isVirtualAsWritten() || sharesSpecifiers(Method))
+    return std::nullopt;
+  SmallVector<SourceLocation, 1> Found;
+  SourceLocation Name = TU.SM.getExpansionLoc(Method->getLocation());
+  for (Cursor Token(TU, TU.SM.getExpansionLoc(Method->getBeginLoc()));
        Token.before(Name); Token.skip()) {
     if (Token->is(tok::hash))
-      return {};
+      return std::nullopt;
     if (Token.word() == "virtual")
-      Edits.push_back(removeWord(R, Token.location(), Token->getLength()));
+      Found.push_back(Token.location());
   }
-  if (Edits.size() != 1)
-    return {};
-
-  if (const auto *Final = Method->getAttr<FinalAttr>()) {
-    if (Final->getLocation().isMacroID())
-      return {};
-    Edits.push_back(removeWord(R, Final->getLocation(),
-                               Cursor(R, Final->getLocation())->getLength()));
-  }
-  return Edits;
+  return Found.size() == 1 ? keywordAt(TU, Method, Found.front())
+                           : std::nullopt;
 }
 
-std::optional<Edit> addFinal(Recorder &R, const CXXMethodDecl *Method) {
-  if (!R.AST.getLangOpts().CPlusPlus11 || !isInFileOfClass(R, Method) ||
-      Method->getLocation().isMacroID() || !Method->getTypeSourceInfo())
+/// Finds `override` or `final`, or the macro that stands for it.
+static std::optional<WrittenKeyword> findSpecifier(UnitContext &TU,
+                                                   const CXXMethodDecl *Method,
+                                                   const Attr *Keyword) {
+  if (!Keyword ||
+      (Keyword->getLocation().isMacroID() && macroOf(TU, Keyword).empty()))
     return std::nullopt;
-  if (const auto *Override = Method->getAttr<OverrideAttr>()) {
-    if (Override->getLocation().isMacroID() && macroOf(R, Override).empty())
-      return std::nullopt;
-    SourceLocation Loc = R.SM.getExpansionLoc(Override->getLocation());
-    return R.edit(Loc, Cursor(R, Loc)->getEndLoc(), "final");
-  }
+  return keywordAt(TU, Method, TU.SM.getExpansionLoc(Keyword->getLocation()));
+}
 
+static std::optional<uint32_t> findDeclaratorEnd(const UnitContext &TU,
+                                                 const CXXMethodDecl *Method) {
+  if (Method->getLocation().isMacroID() || !Method->getTypeSourceInfo())
+    return std::nullopt;
   // The type ends where the declarator does, also for `int (*f())(char)`,
   // unless the method is declared through a typedef.
   SourceLocation End =
-      R.SM.getExpansionRange(
+      TU.SM
+          .getExpansionRange(
               Method->getTypeSourceInfo()->getTypeLoc().getEndLoc())
           .getEnd();
-  Cursor Token(R, std::max(End, Method->getLocation()));
+  Cursor Token(TU, std::max(End, Method->getLocation()));
   // GCC takes no `final` after `int (&f())[3]`.
   if (Token->is(tok::r_square))
     return std::nullopt;
@@ -214,13 +222,29 @@ std::optional<Edit> addFinal(Recorder &R, const CXXMethodDecl *Method) {
   // Any other word is a macro, which may be `noexcept` in another build.
   if (!Token->isOneOf(tok::l_brace, tok::semi, tok::equal, tok::comma) &&
       Token.word() != "try" && !startsAttribute(Token.word()) &&
-      !spellsAttribute(R, Method, Token.location()))
+      !spellsAttribute(TU, Method, Token.location()))
     return std::nullopt;
-  return R.edit(Token.previousEnd(), Token.previousEnd(), " final");
+  return offsetIn(TU, Method, Token.previousEnd());
 }
 
-std::optional<Edit> addFinal(Recorder &R, const CXXRecordDecl *Record) {
-  if (!R.AST.getLangOpts().CPlusPlus11 || !Record->getIdentifier())
+MethodSpelling spellingOf(UnitContext &TU, const CXXMethodDecl *Method) {
+  const auto *Override = Method->getAttr<OverrideAttr>();
+  const auto *Final = Method->getAttr<FinalAttr>();
+  MethodSpelling Result{.OverrideMacro = macroOf(TU, Override),
+                        .FinalMacro = macroOf(TU, Final),
+                        .NameFromMacro = Method->getLocation().isMacroID()};
+  if (!isInFileOfClass(TU, Method))
+    return Result;
+  Result.Virtual = findVirtual(TU, Method);
+  Result.Override = findSpecifier(TU, Method, Override);
+  Result.Final = findSpecifier(TU, Method, Final);
+  Result.DeclaratorEnd = findDeclaratorEnd(TU, Method);
+  return Result;
+}
+
+static std::optional<uint32_t> findNameEnd(const UnitContext &TU,
+                                           const CXXRecordDecl *Record) {
+  if (!Record->getIdentifier())
     return std::nullopt;
   SourceLocation Last = Record->getLocation();
   if (const auto *Special = dyn_cast<ClassTemplateSpecializationDecl>(Record))
@@ -229,27 +253,33 @@ std::optional<Edit> addFinal(Recorder &R, const CXXRecordDecl *Record) {
   // The second half of a `>>` has a location of its own making.
   if (Last.isMacroID() && Record->getLocation().isMacroID())
     return std::nullopt;
-  Cursor Token(R, R.SM.getExpansionLoc(Last));
+  Cursor Token(TU, TU.SM.getExpansionLoc(Last));
   Token.advance();
   // Anything else is a macro or directive, which may say `final` already.
   if (!Token->isOneOf(tok::colon, tok::l_brace))
     return std::nullopt;
-  return R.edit(Token.previousEnd(), Token.previousEnd(), " final");
+  return offsetIn(TU, Record, Token.previousEnd());
 }
 
-std::optional<Edit> addMember(Recorder &R, const NamedDecl *Before,
-                              StringRef Declaration) {
-  if (!isInFileOfClass(R, Before))
+ClassSpelling spellingOf(UnitContext &TU, const CXXRecordDecl *Record) {
+  return {.NameEnd = findNameEnd(TU, Record),
+          .FinalMacro = macroOf(TU, Record->getAttr<FinalAttr>()),
+          .NameFromMacro = Record->getLocation().isMacroID(),
+          .BeforeCxx11 = !TU.AST.getLangOpts().CPlusPlus11};
+}
+
+std::optional<MemberStart> startOf(UnitContext &TU, const NamedDecl *Member) {
+  if (!isInFileOfClass(TU, Member))
     return std::nullopt;
   // Attributes and empty macros lie outside a declaration's range, so go by
   // the end of what precedes it.
-  const auto *Parent = cast<CXXRecordDecl>(Before->getDeclContext());
+  const auto *Parent = cast<CXXRecordDecl>(Member->getDeclContext());
   SourceLocation Brace = Parent->getBraceRange().getBegin();
   if (Brace.isMacroID())
     return std::nullopt;
-  SourceLocation Begin = R.SM.getExpansionLoc(Before->getBeginLoc());
+  SourceLocation Begin = TU.SM.getExpansionLoc(Member->getBeginLoc());
   SourceLocation Start = Begin;
-  for (Cursor Token(R, Brace); Token.before(Begin);) {
+  for (Cursor Token(TU, Brace); Token.before(Begin);) {
     bool Ends =
         Token->isOneOf(tok::l_brace, tok::r_brace, tok::semi, tok::colon);
     bool Directive = Token->is(tok::hash);
@@ -260,15 +290,18 @@ std::optional<Edit> addMember(Recorder &R, const NamedDecl *Before,
       Start = Token.location();
   }
 
-  auto [FID, Offset] = R.SM.getDecomposedLoc(Start);
-  StringRef Head = R.SM.getBufferData(FID).take_front(Offset);
+  std::optional<uint32_t> Offset = offsetIn(TU, Member, Start);
+  if (!Offset)
+    return std::nullopt;
+  StringRef Head =
+      TU.SM.getBufferData(TU.SM.getFileID(Start)).take_front(*Offset);
   StringRef Code = Head.rtrim(" \t");
   if (!Code.ends_with("\n"))
-    return R.edit(Start, Start, (Declaration + " ").str());
-  return R.edit(Start, Start,
-                (Declaration + (Code.ends_with("\r\n") ? "\r\n" : "\n") +
-                 Head.drop_front(Code.size()))
-                    .str());
+    return MemberStart{*Offset};
+  return MemberStart{*Offset,
+                     Code.ends_with("\r\n") ? MemberStart::LineBreak::CrLf
+                                            : MemberStart::LineBreak::Lf,
+                     Head.drop_front(Code.size()).str()};
 }
 
 } // namespace vtidy

@@ -18,20 +18,20 @@ void SymbolFinder::request(const NamedDecl *D) {
 void SymbolFinder::addDefinition(const ValueDecl *D, Symbol &S) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   if (Function)
-    S.Name += R.parameters(Function);
+    S.Name += TU.Names.parameters(Function);
   if (Function && Function->isMain())
     S.What = Symbol::Kind::Main;
-  else if (isInitializer(R, D))
+  else if (isInitializer(TU, D))
     S.What = Symbol::Kind::Initializer;
   else if (!Function)
     S.What = Symbol::Kind::Variable;
-  References Found = findReferences(R, D);
+  References Found = findReferences(TU, D);
   for (const NamedDecl *Each : Found.Named) {
-    S.References.push_back(R.id(Each));
+    S.References.push_back(TU.Ids.of(Each));
     request(Each);
   }
   for (const CXXMethodDecl *Each : Found.Dispatched)
-    S.Dispatches.push_back(R.id(Each));
+    S.Dispatches.push_back(TU.Ids.of(Each));
 }
 
 void SymbolFinder::addVtable(const CXXRecordDecl *Record, Symbol &S) {
@@ -42,11 +42,11 @@ void SymbolFinder::addVtable(const CXXRecordDecl *Record, Symbol &S) {
     Answered.insert(Method);
     addOverridden(Method, Answered);
     Overrider &Entry = S.Overriders.emplace_back();
-    Entry.Method = R.id(Method);
+    Entry.Method = TU.Ids.of(Method);
     Entry.AlwaysCalled = isa<CXXDestructorDecl>(Method);
     for (const CXXMethodDecl *Each : Answered) {
-      Entry.Answers.push_back(R.id(Each));
-      Entry.AlwaysCalled |= R.isForeign(Each);
+      Entry.Answers.push_back(TU.Ids.of(Each));
+      Entry.AlwaysCalled |= TU.Files.isForeign(Each);
     }
     request(Method);
   }
@@ -55,21 +55,21 @@ void SymbolFinder::addVtable(const CXXRecordDecl *Record, Symbol &S) {
 Symbol SymbolFinder::describe(const NamedDecl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   const auto *Method = dyn_cast<CXXMethodDecl>(D);
-  Symbol S{.Self = R.id(D)};
+  Symbol S{.Self = TU.Ids.of(D)};
   // Only the edges of a library's symbols are of interest.
-  bool Foreign = R.isForeign(D);
+  bool Foreign = TU.Files.isForeign(D);
   if (!Foreign) {
-    S.Name = R.name(D);
-    S.Loc = R.locate(D->getLocation());
-    S.DeclaredIn = R.locate(D->getCanonicalDecl()->getLocation()).File;
-    S.Exported = isExported(R, D);
+    S.Name = TU.Names.of(D);
+    S.Loc = TU.Files.locate(D->getLocation());
+    S.DeclaredIn = TU.Files.locate(D->getCanonicalDecl()->getLocation()).File;
+    S.Exported = isExported(TU, D);
     S.Internal = !D->isExternallyVisible();
     S.Implicit =
         D->isImplicit() ||
         (Method && (Method->getParent()->isLambda() || Method->isTrivial()));
   }
   if (Method) {
-    S.Class = R.id(Method->getParent());
+    S.Class = TU.Ids.of(Method->getParent());
     S.Virtual = Method->isVirtual();
     S.StaticallyBound = !S.Virtual && Method->isInstance() &&
                         !Method->getPrimaryTemplate() &&
@@ -96,7 +96,7 @@ void SymbolFinder::finish() {
   for (size_t I = 0; I < Requested.size(); ++I) {
     const NamedDecl *D = Requested[I];
     Symbol S = describe(D);
-    R.linkingFactsOf(D).Symbols.push_back(std::move(S));
+    TU.Output.linkingFactsOf(D).Symbols.push_back(std::move(S));
   }
 }
 

@@ -4,14 +4,14 @@
 #ifndef VTIDY_COLLECT_SYMBOLS_H
 #define VTIDY_COLLECT_SYMBOLS_H
 
-#include "collect/Recorder.h"
+#include "collect/UnitContext.h"
 #include "clang/AST/Mangle.h"
 
 namespace vtidy {
 
 class SymbolFinder {
 public:
-  explicit SymbolFinder(Recorder &R) : R(R), Mangler(R.AST) {}
+  explicit SymbolFinder(UnitContext &TU) : TU(TU), Mangler(TU.AST) {}
 
   /// A function or variable; a class stands for its vtable.
   void request(const clang::NamedDecl *D);
@@ -23,7 +23,7 @@ private:
   void addDefinition(const clang::ValueDecl *D, Symbol &S);
   void addVtable(const clang::CXXRecordDecl *Record, Symbol &S);
 
-  Recorder &R;
+  UnitContext &TU;
   clang::ASTNameGenerator Mangler;
   llvm::SetVector<const clang::NamedDecl *> Requested;
 };

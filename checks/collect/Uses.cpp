@@ -1,6 +1,5 @@
 #include "collect/Uses.h"
-#include "collect/Bodies.h"
-#include "collect/VtablePointers.h"
+#include "collect/ObjectTypes.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -36,9 +35,9 @@ const CXXMethodDecl *devirtualize(const CXXMethodDecl *Method,
 
 void UseFinder::add(const Decl *Owner, Use::Kind Kind, const Decl *Target,
                     const Decl *Other, SourceLocation Loc) {
-  R.factsOf(Owner).Uses.push_back({Kind, R.id(Target),
-                                   Other ? R.id(Other) : Id::None,
-                                   R.locate(Loc), Loc.isMacroID()});
+  TU.Output.factsOf(Owner).Uses.push_back(
+      {Kind, TU.Ids.of(Target), Other ? TU.Ids.of(Other) : Id::None,
+       TU.Files.locate(Loc), Loc.isMacroID()});
 }
 
 /// The type that a pointer or reference leads to; else the type itself.
@@ -51,12 +50,12 @@ static QualType targetOf(QualType Type) {
 void UseFinder::addClass(const Decl *Owner, Use::Kind Kind, QualType Type,
                          SourceLocation Loc) {
   if (const CXXRecordDecl *Record = definitionOf(targetOf(Type));
-      Record && Record->isPolymorphic() && !R.isForeign(Record))
+      Record && Record->isPolymorphic() && !TU.Files.isForeign(Record))
     add(Owner, Kind, Record, nullptr, Loc);
 }
 
 void UseFinder::findInType(const NamedDecl *D, const Decl *Owner) {
-  if (!D->getIdentifier() || R.isForeign(Owner) || isInstantiated(Owner))
+  if (!D->getIdentifier() || TU.Files.isForeign(Owner) || isInstantiated(Owner))
     return;
   // The class may be incomplete here, so its name must stand for it.
   llvm::SmallSetVector<const TagDecl *, 4> Tags;
@@ -71,21 +70,21 @@ void UseFinder::findInType(const NamedDecl *D, const Decl *Owner) {
   for (size_t I = 0; I < Tags.size(); ++I) {
     const auto *Record = dyn_cast<CXXRecordDecl>(Tags[I]);
     forEachTag(argumentsOf(Tags[I]), Add);
-    if (Record && Record->getIdentifier() && !R.isForeign(Record))
-      R.factsOf(Owner).Values.push_back(
+    if (Record && Record->getIdentifier() && !TU.Files.isForeign(Record))
+      TU.Output.factsOf(Owner).Values.push_back(
           {wordOf(D->getName()), wordOf(Record->getName()), D != Owner});
   }
 }
 
-static bool isProjectCFunction(Recorder &R, const Decl *D) {
+static bool isProjectCFunction(UnitContext &TU, const Decl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   return Function && Function->isExternC() && !Function->isMain() &&
          !Function->getBuiltinID() &&
-         !R.isForeign(Function->getCanonicalDecl());
+         !TU.Files.isForeign(Function->getCanonicalDecl());
 }
 
 void UseFinder::findInSignature(const FunctionDecl *Function) {
-  if (!isProjectCFunction(R, Function))
+  if (!isProjectCFunction(TU, Function))
     return;
   addClass(Function, Use::Kind::HandedToC, Function->getReturnType(),
            Function->getLocation());
@@ -109,11 +108,11 @@ static QualType typeBeforeCasts(const Expr *E) {
 void UseFinder::findInCast(const CastExpr *Cast, const Decl *Owner) {
   if (!llvm::is_contained({CK_BitCast, CK_LValueBitCast, CK_IntegralToPointer},
                           Cast->getCastKind()) ||
-      R.isForeign(Owner))
+      TU.Files.isForeign(Owner))
     return;
   QualType From = targetOf(typeBeforeCasts(Cast)),
            To = targetOf(Cast->getType());
-  if (R.AST.hasSameUnqualifiedType(From, To))
+  if (TU.AST.hasSameUnqualifiedType(From, To))
     return;
   // Untyped storage says nothing of a vtable, but `void **` reads its pointer.
   auto IsUntyped = [](QualType Whole) {
@@ -129,8 +128,45 @@ void UseFinder::findInCast(const CastExpr *Cast, const Decl *Owner) {
     if (!Stored && !Indirect)
       addClass(Owner, Use::Kind::Reinterpreted, Type, Cast->getExprLoc());
   }
-  if (isProjectCFunction(R, Owner))
+  if (isProjectCFunction(TU, Owner))
     addClass(Owner, Use::Kind::HandedToC, From, Cast->getExprLoc());
+}
+
+/// Whether default initialization leaves some number in the type unset.
+static bool startsUninitialized(const VarDecl *Variable) {
+  const auto *Construction =
+      dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
+  if (!Construction)
+    return !Variable->hasInit();
+  const CXXConstructorDecl *Constructor = Construction->getConstructor();
+  const Stmt *Body = Constructor->getBody();
+  return Construction->getNumArgs() == 0 &&
+         !Construction->requiresZeroInitialization() &&
+         !isStandard(Constructor) &&
+         (Constructor->isTrivial() ||
+          (Body && Body->children().empty() &&
+           llvm::none_of(
+               Constructor->inits(), [](const CXXCtorInitializer *Init) {
+                 return Init->isWritten() || Init->isInClassMemberInitializer();
+               })));
+}
+
+void UseFinder::findOutputs(const CallParts &Call, const Expr *E,
+                            const Decl *Owner) {
+  for (const Expr *Argument : Call.Arguments) {
+    const auto *Unary =
+        dyn_cast<UnaryOperator>(Argument->IgnoreParenImpCasts());
+    if (Unary && Unary->getOpcode() == UO_AddrOf)
+      Argument = Unary->getSubExpr();
+    const auto *Named = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
+    const auto *Variable =
+        Named ? dyn_cast<VarDecl>(Named->getDecl()) : nullptr;
+    if (Variable && Argument->isLValue() &&
+        !Argument->getType().isConstQualified() && Variable->isLocalVarDecl() &&
+        Variable->hasLocalStorage() && startsUninitialized(Variable))
+      return add(Owner, Use::Kind::FillsUninitialized, Call.Callee, nullptr,
+                 E->getExprLoc());
+  }
 }
 
 /// `S` stands where its value is not used.
@@ -149,6 +185,7 @@ void UseFinder::findDiscarded(const Stmt *S, const Decl *Owner) {
   CallParts Call = dissectCall(E);
   if (!Call.isVirtual())
     return;
+  findOutputs(Call, E, Owner);
   const auto *Attribute = Call.Callee->getAttr<WarnUnusedResultAttr>();
   const CXXRecordDecl *Result = definitionOf(Call.Callee->getReturnType());
   if (!Attribute && Result)
@@ -179,7 +216,8 @@ static bool discards(const Stmt *Parent, const Stmt *Child) {
 void UseFinder::findVirtualCall(const CXXMethodDecl *Method, const Expr *Object,
                                 const CXXRecordDecl *Static, bool Qualified,
                                 SourceLocation Loc, const Decl *Owner) {
-  if (isStandard(Static) || (R.isForeign(Static) && R.isForeign(Method)))
+  if (isStandard(Static) ||
+      (TU.Files.isForeign(Static) && TU.Files.isForeign(Method)))
     return;
   if (Qualified || devirtualize(Method, Object))
     return add(Owner, Use::Kind::DirectCall, Method, nullptr, Loc);
@@ -191,57 +229,39 @@ void UseFinder::findVirtualCall(const CXXMethodDecl *Method, const Expr *Object,
     add(Owner, Use::Kind::CallWithoutBody, Method, nullptr, Loc);
 }
 
-/// Whether a template argument is, or points to, a class with a vtable pointer.
-static bool mayExpose(Recorder &R, const FunctionDecl *Function) {
-  bool May = false;
-  for (const DeclContext *In = Function; !In->isFileContext();
-       In = In->getParent())
-    forEachTag(argumentsOf(cast<Decl>(In)), [&](const TagDecl *Tag) {
-      const auto *Record =
-          dyn_cast_or_null<CXXRecordDecl>(Tag->getDefinition());
-      May = May || (Record && holdsVtablePointer(R, Record));
-    });
-  return May;
-}
-
 void UseFinder::findInCall(const CallParts &Call, const Expr *E,
                            const Decl *Owner) {
-  const FunctionDecl *Definition = Call.Callee->getDefinition();
-  if (Definition && isInstantiated(Definition) && !isStandard(Definition) &&
-      mayExpose(R, Definition)) {
-    R.request(Definition);
-    Callers[Definition].push_back({Owner, E->getExprLoc()});
-  }
-  if (isProjectCFunction(R, Call.Callee))
+  if (isProjectCFunction(TU, Call.Callee))
     for (const Expr *Argument : Call.Arguments)
       addClass(Owner, Use::Kind::HandedToC, typeBeforeCasts(Argument),
                E->getExprLoc());
-  if (!Call.Object || R.isForeign(Owner))
+  if (!Call.Object || TU.Files.isForeign(Owner))
     return;
   const auto *Method = cast<CXXMethodDecl>(Call.Callee);
   bool Qualified = Call.Access && Call.Access->hasQualifier();
   if (Method->isVirtual())
     return findVirtualCall(Method, Call.Object, Call.staticClass(), Qualified,
                            E->getExprLoc(), Owner);
-  if (!Qualified && !R.isForeign(Method) && !Method->getParent()->isLambda() &&
-      !isCompleteObject(Call.Object) &&
+  if (!Qualified && !TU.Files.isForeign(Method) &&
+      !Method->getParent()->isLambda() && !isCompleteObject(Call.Object) &&
       StaticallyBound.insert({Owner, Method, Call.staticClass()}).second)
     add(Owner, Use::Kind::StaticallyBoundCall, Method, Call.staticClass(),
         E->getExprLoc());
 }
 
 void UseFinder::findIn(const Expr *E, const Decl *Owner) {
-  if (auto Placement = placementOf(E))
-    if (auto Pointer = findVtablePointer(R, Placement->first))
-      add(Owner, Use::Kind::PlacementNew, Pointer->Owner, nullptr, {});
+  if (std::optional<Placement> Placed = placementOf(E);
+      Placed && holdsVtablePointer(TU, Placed->Type))
+    add(Owner, Use::Kind::PlacementNew,
+        definitionOf(TU.AST.getBaseElementType(Placed->Type)), nullptr, {});
 
   if (CallParts Call = dissectCall(E); Call.Callee) {
     findInCall(Call, E, Owner);
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
     if (const Decl *Generic = Lambda->getDependentCallOperator())
-      R.request(Generic);
+      TU.Pending.request(Generic);
     else
-      R.request(Lambda->getCallOperator());
+      TU.Pending.request(Lambda->getCallOperator());
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(E);
              Unary && Unary->getOpcode() == UO_AddrOf) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
@@ -249,7 +269,7 @@ void UseFinder::findIn(const Expr *E, const Decl *Owner) {
     if (Method && Method->isVirtual())
       add(Owner, Use::Kind::AddressTaken, Method, nullptr, E->getExprLoc());
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E);
-             Delete && !Delete->isArrayForm() && !R.isForeign(Owner) &&
+             Delete && !Delete->isArrayForm() && !TU.Files.isForeign(Owner) &&
              Delete->getArgument()->getType()->isPointerType()) {
     const CXXRecordDecl *Record = definitionOf(Delete->getDestroyedType());
     const CXXDestructorDecl *Destructor =
@@ -283,8 +303,8 @@ void UseFinder::find(const Stmt *S, const Decl *Owner) {
   else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
     for (const Decl *D : Declaration->decls()) {
       if (isa<CXXRecordDecl, TypedefNameDecl, StaticAssertDecl>(D) &&
-          !R.isForeign(D))
-        R.request(D);
+          !TU.Files.isForeign(D))
+        TU.Pending.request(D);
       else if (const auto *Variable = dyn_cast<VarDecl>(D))
         findInType(Variable, Owner);
     }
@@ -293,20 +313,6 @@ void UseFinder::find(const Stmt *S, const Decl *Owner) {
       findDiscarded(Child, Owner);
     find(Child, Owner);
   });
-}
-
-void UseFinder::markExposing(const FunctionDecl *Function) {
-  Exposing.insert(Function);
-}
-
-void UseFinder::finish() {
-  for (size_t I = 0; I < Exposing.size(); ++I) {
-    const Decl *Callee = Exposing[I];
-    for (const Instantiation &Call : Callers.lookup(Callee)) {
-      add(Call.Caller, Use::Kind::Instantiates, Callee, Call.Caller, Call.Loc);
-      Exposing.insert(Call.Caller);
-    }
-  }
 }
 
 } // namespace vtidy

@@ -3,7 +3,8 @@
 #ifndef VTIDY_COLLECT_USES_H
 #define VTIDY_COLLECT_USES_H
 
-#include "collect/Calls.h"
+#include "collect/Exprs.h"
+#include "collect/UnitContext.h"
 
 namespace vtidy {
 
@@ -14,7 +15,7 @@ const clang::CXXMethodDecl *devirtualize(const clang::CXXMethodDecl *Method,
 
 class UseFinder {
 public:
-  explicit UseFinder(Recorder &R) : R(R) {}
+  explicit UseFinder(UnitContext &TU) : TU(TU) {}
 
   /// Records the uses in `S`, and requests the lambdas and local classes.
   void find(const clang::Stmt *S, const clang::Decl *Owner);
@@ -24,19 +25,11 @@ public:
   /// Records the classes that a function with C linkage takes or returns.
   void findInSignature(const clang::FunctionDecl *Function);
 
-  /// Notes that an instantiation hands a typed object on as bytes.
-  void markExposing(const clang::FunctionDecl *Function);
-  /// Records the calls that lead to those instantiations.
-  void finish();
-
 private:
-  struct Instantiation {
-    const clang::Decl *Caller;
-    clang::SourceLocation Loc;
-  };
-
   void findIn(const clang::Expr *E, const clang::Decl *Owner);
   void findInCast(const clang::CastExpr *Cast, const clang::Decl *Owner);
+  void findOutputs(const CallParts &Call, const clang::Expr *E,
+                   const clang::Decl *Owner);
   void findDiscarded(const clang::Stmt *S, const clang::Decl *Owner);
   void addClass(const clang::Decl *Owner, Use::Kind Kind, clang::QualType Type,
                 clang::SourceLocation Loc);
@@ -49,9 +42,7 @@ private:
   void add(const clang::Decl *Owner, Use::Kind Kind, const clang::Decl *Target,
            const clang::Decl *Other, clang::SourceLocation Loc);
 
-  Recorder &R;
-  llvm::DenseMap<const clang::Decl *, std::vector<Instantiation>> Callers;
-  llvm::SetVector<const clang::Decl *> Exposing;
+  UnitContext &TU;
   llvm::DenseSet<
       std::tuple<const clang::Decl *, const clang::Decl *, const clang::Decl *>>
       StaticallyBound;

@@ -7,13 +7,13 @@ namespace vtidy {
 void addNamesakes(const Program &P, Safety::BugPlaces &Bugs) {
   for (const Facts *Set : P.factSets())
     for (const SharedName &Names : Set->SharedNames)
-      for (const Member &Own : Names.Own)
+      for (const OwnMember &Own : Names.Own)
         for (const Inherited &From : Names.Bases)
-          for (const Member &Base : From.Members)
-            if (Own.Function && !Own.Override && Base.Virtual &&
-                !Base.Override) {
-              Bugs.try_emplace(Own.Loc);
-              Bugs.try_emplace(Base.Loc);
+          for (const InheritedMember &Base : From.Members)
+            if (Own.Decl.Function && !Own.Overrides && Base.Decl.isVirtual() &&
+                !Base.Overridden) {
+              Bugs.try_emplace(Own.Decl.Loc);
+              Bugs.try_emplace(Base.Decl.Loc);
             }
 }
 
@@ -27,9 +27,7 @@ static bool isInvited(Program &P, const Location &Loc) {
 static MaybeGap showClosed(Program &P, const Effects &Does) {
   const auto &[Runs, Sites] = Does.Direct.front();
   Place At = placeOf(P, Sites.front());
-  if (llvm::any_of(Does.Owner->Records, [&](const Class *Record) {
-        return bool(P.hierarchy().otherOverrider(Record->Self, Runs.Is->Self));
-      }))
+  if (Does.HidesWarning)
     return gap(At, "qualifying the call would hide a likely bug");
   if (OpenReason Open = P.openness().ofMethods(*Does.Owner))
     return gap(At,

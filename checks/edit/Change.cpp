@@ -33,7 +33,7 @@ static bool becomesUnnecessary(const Hierarchy &H, const Method &M) {
   return M.SaysVirtual &&
          llvm::any_of(H.instancesOf(M.Pattern), [&](const MethodRef &Each) {
            return Each.Is->Overrides.empty() &&
-                  !(Each.In->Dependent && H.mayOverrideSomething(Each));
+                  !(Each.In->isDependent() && H.mayOverrideSomething(Each));
          });
 }
 
@@ -67,7 +67,8 @@ static Effects effectsOfOne(Program &P, const MakeClassFinal &Final) {
 static Effects effectsOfOne(Program &, const QualifyCall &Qualify) {
   return {.Owner = Qualify.Class,
           .Direct = {{Qualify.Runs, {Qualify.Call->Loc}}},
-          .OneCallOnly = true};
+          .OneCallOnly = true,
+          .HidesWarning = Qualify.SkipsOverride};
 }
 
 Effects effectsOf(Program &P, const Change &Proposed) {

@@ -25,9 +25,11 @@ struct MakeClassFinal {
 
 /// Turns `f()` into `C::f()`, in a constructor or destructor of C.
 struct QualifyCall {
-  const Step *Call;
+  const UnqualifiedCall *Call;
   const SourceClass *Class;
   MethodRef Runs;
+  /// Some subclass loses its override through the call.
+  bool SkipsOverride;
 };
 
 using Change =
@@ -52,6 +54,8 @@ struct Effects {
   bool SealsClass = false;
   /// It changes one call, and no declaration.
   bool OneCallOnly = false;
+  /// That call is a likely bug, which would no longer be reported.
+  bool HidesWarning = false;
 };
 
 Effects effectsOf(Program &P, const Change &Proposed);

@@ -2,6 +2,7 @@
 // and any definition of the macros and aliases, that the class depends on.
 
 #include "edit/Conditions.h"
+#include "edit/TokenEdits.h"
 
 namespace vtidy {
 
@@ -40,7 +41,7 @@ static bool isAlwaysVirtual(Program &P, const Class &In, const Method &M) {
   // Only a `virtual` that is written out can be dropped.
   MethodRef Written = P.hierarchy().findMethod(M.Pattern);
   return !P.files().isProject(M.Loc.File) || !Written ||
-         !Written.Is->DropVirtual.empty();
+         !dropVirtual(*Written.Is).empty();
 }
 
 static bool staysPolymorphic(Program &P, const Effects &Does) {
@@ -61,7 +62,7 @@ static bool alwaysOverrides(Program &P, const ClassSet &Ancestors,
            return Base &&
                   Ancestors.contains(
                       P.hierarchy().sourceClassOf(Base.In->Self)) &&
-                  (Base.In->Dependent ||
+                  (Base.In->isDependent() ||
                    Base.Is->WrittenTypes == M.WrittenTypes) &&
                   (isAlwaysVirtual(P, *Base.In, *Base.Is) ||
                    (!isConditional(P, Base.Is->Loc, Base.In->Loc.Offset) &&

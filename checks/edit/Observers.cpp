@@ -8,8 +8,8 @@ bool losesLastVirtual(const Effects &Does) {
   return !Does.Dropped.empty() &&
          llvm::any_of(Does.Owner->Records, [&](const Class *Record) {
            // Its instantiations tell whether a dependent base has a vtable.
-           return !Record->InheritsVirtuals &&
-                  !(Record->HasDependentBase && Record->Dependent &&
+           return !Record->inheritsVirtuals() &&
+                  !(Record->hasDependentBase() && Record->isDependent() &&
                     Does.Owner->Records.size() > 1) &&
                   llvm::all_of(Record->Methods, [&](const Method &M) {
                     return Does.MayBeDropped.contains(M.Pattern);
@@ -140,8 +140,9 @@ static MaybeGap showSameInstantiations(Program &P, const Effects &Does) {
       return M.Destructor && llvm::any_of(P.usage().definitionsOf(M.Self),
                                           std::mem_fn(&Definition::Inline));
     });
-    if (Record->HoldsIncomplete && (movesVtable(P, Does, *Record) ||
-                                    (Does.SealsClass && InlineDestructor)))
+    if (Record->Editable && Record->Editable->HoldsIncomplete &&
+        (movesVtable(P, Does, *Record) ||
+         (Does.SealsClass && InlineDestructor)))
       return gap(placeOf(P, Record->Loc),
                  "the destructor of '{0}' would be instantiated over an "
                  "incomplete type",

@@ -17,8 +17,10 @@ public:
 
 private:
   Fix spellDrops(const Effects &Does) const;
-  /// Replaces the keyword in the edit with the project's macro for it.
-  void useFinalMacro(Fix &Result, const Location &Loc);
+  /// Makes a fix of an edit that adds `final` to `M`, or to `In` if `M` is
+  /// null. Where the project writes the keyword through a macro, so does the
+  /// fix.
+  Fix useFinalMacro(Edit AddFinal, const Class &In, const Method *M);
   llvm::StringRef findFinalMacro();
 
   Program &P;

@@ -4,6 +4,22 @@
 
 namespace vtidy {
 
+/// Once it can inline a method, GCC sees the paths that leave an output unset.
+static MaybeGap findSkippedOutput(Program &P, const MethodRef &M,
+                                  llvm::ArrayRef<Location> Sites) {
+  for (const Definition *Body : P.usage().definitionsOf(M.Is->Self))
+    if (Body->MaySkipOutput)
+      for (const Use *Call :
+           P.usage().of(M.Is->Self, Use::Kind::FillsUninitialized))
+        if ((Body->Inline || Body->Loc.File == Call->Loc.File) &&
+            llvm::is_contained(Sites, Call->Loc))
+          return gap(
+              placeOf(P, Call->Loc),
+              "GCC may warn that '{0}' can leave its argument uninitialized",
+              M.name());
+  return std::nullopt;
+}
+
 MaybeGap showNoWarning(Program &P, const Effects &Does) {
   for (const auto &[M, Sites] : Does.Direct) {
     // GCC ignores the attribute on a call through the vtable.
@@ -29,6 +45,8 @@ MaybeGap showNoWarning(Program &P, const Effects &Does) {
               Call.place(),
               "code that was not compiled may discard the result of '{0}'",
               M.name());
+    if (MaybeGap Unset = findSkippedOutput(P, M, Sites))
+      return Unset;
     for (const Definition *Body : P.usage().definitionsOf(M.Is->Self))
       if (Body->AlwaysRecurses && !Sites.empty() && !Does.OneCallOnly)
         return gap(placeOf(P, Body->Loc),
@@ -36,7 +54,7 @@ MaybeGap showNoWarning(Program &P, const Effects &Does) {
                    M.name());
   }
   for (const MethodRef &M : Does.Dropped)
-    if (M.In->Internal && !M.In->Dependent && !isAlwaysUsed(P, M) &&
+    if (M.In->Internal && !M.In->isDependent() && !isAlwaysUsed(P, M) &&
         llvm::any_of(P.usage().definitionsOf(M.Is->Self),
                      std::mem_fn(&Definition::OutOfLine)))
       return gap(

@@ -14,8 +14,10 @@
 #include <tuple>
 #include <vector>
 
-/// Lists the members that make up a type's stored form (see Encoding.h).
+/// Lists the members that make up a type's stored form (see Encoding.h) and its
+/// printed form (see Print.h).
 #define VTIDY_FIELDS(...)                                                      \
+  static llvm::StringRef fieldNames() { return #__VA_ARGS__; }                 \
   auto fields() { return std::tie(__VA_ARGS__); }                              \
   auto fields() const { return std::tie(__VA_ARGS__); }
 
@@ -40,15 +42,6 @@ struct Location {
 
   auto operator<=>(const Location &) const = default;
   VTIDY_FIELDS(File, Offset, Line, Column)
-};
-
-/// A place, and what stands there.
-struct Mention {
-  Location Loc;
-  std::string Text;
-
-  auto operator<=>(const Mention &) const = default;
-  VTIDY_FIELDS(Loc, Text)
 };
 
 /// The bytes [Begin, End) of a file.
@@ -77,6 +70,12 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
   VTIDY_FIELDS(File, Bytes, Text)
 };
+
+/// Makes one visitor for std::visit from a lambda for each alternative.
+template <class... Cases> struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases> Overloaded(Cases...) -> Overloaded<Cases...>;
 
 } // namespace vtidy
 

@@ -9,8 +9,9 @@
 #ifndef VTIDY_FACTS_CLASSES_H
 #define VTIDY_FACTS_CLASSES_H
 
-#include "facts/Basics.h"
-#include <optional>
+#include "facts/Spelling.h"
+#include "llvm/ADT/STLExtras.h"
+#include <functional>
 
 namespace vtidy {
 
@@ -20,9 +21,10 @@ struct Base {
   Id Pattern = Id::None;
   bool Virtual = false;
   bool Dependent = false;
+  bool Polymorphic = false;
 
   bool operator==(const Base &) const = default;
-  VTIDY_FIELDS(Class, Pattern, Virtual, Dependent)
+  VTIDY_FIELDS(Class, Pattern, Virtual, Dependent, Polymorphic)
 };
 
 /// A virtual method.
@@ -40,8 +42,9 @@ struct Method {
   bool Destructor = false;
   bool SaysVirtual = false;
   bool SaysOverride = false;
-  /// Private, and returns a private type.
-  bool Tripwire = false;
+  bool Private = false;
+  /// It returns a private type, or a pointer or reference to one.
+  bool PrivateResult = false;
   /// Its definition decides where the vtable is emitted.
   bool Key = false;
   /// Defaulted, deleted, or defined inline by a library.
@@ -50,18 +53,14 @@ struct Method {
   /// A hash of the aliases and macros that name the parameters' types. Those
   /// may stand for other types in another configuration.
   Id WrittenTypes = Id::None;
-  /// The macros through which it says these keywords, if any.
-  std::string OverrideMacro;
-  std::string FinalMacro;
-  /// Empty where the keyword cannot be edited.
-  std::vector<Edit> DropVirtual;
-  std::vector<Edit> AddFinal;
+  /// This is set if the class is editable and the method is not implicit.
+  std::optional<MethodSpelling> Spelling;
 
   bool operator==(const Method &) const = default;
   VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Overrides, OverriddenPatterns,
-               Pure, Final, Destructor, SaysVirtual, SaysOverride, Tripwire,
-               Key, NeedsNoDefinition, NoDiscard, WrittenTypes, OverrideMacro,
-               FinalMacro, DropVirtual, AddFinal)
+               Pure, Final, Destructor, SaysVirtual, SaysOverride, Private,
+               PrivateResult, Key, NeedsNoDefinition, NoDiscard, WrittenTypes,
+               Spelling)
 };
 
 /// A method of a template that may turn out to override.
@@ -74,12 +73,45 @@ struct Candidate {
   VTIDY_FIELDS(Name, Arity)
 };
 
+/// What only a template, a class inside one, or a specialization has.
+struct TemplatedClass {
+  enum class BaseKind : uint8_t {
+    /// No base of the pattern depends on a template argument.
+    Fixed,
+    /// One does, as in `Base<T>`, but this record knows its class or template.
+    Dependent,
+    /// One is a template parameter, or is computed from one.
+    Unknown,
+    Last
+  };
+
+  /// The template that the class is, specializes or instantiates, if any.
+  Id Primary = Id::None;
+  /// This is the class as written, with its parameters still open.
+  bool Dependent = false;
+  BaseKind Bases = BaseKind::Fixed;
+  std::vector<Candidate> Candidates;
+
+  bool operator==(const TemplatedClass &) const = default;
+  VTIDY_FIELDS(Primary, Dependent, Bases, Candidates)
+};
+
+/// What is recorded only of a class that is written outside the system's
+/// headers. An instantiation is not editable; its pattern is.
+struct EditableClass {
+  ClassSpelling Spelling;
+  /// It has a key function, and holds a smart pointer to a type that is
+  /// incomplete at the class.
+  bool HoldsIncomplete = false;
+
+  bool operator==(const EditableClass &) const = default;
+  VTIDY_FIELDS(Spelling, HoldsIncomplete)
+};
+
 /// A class that is polymorphic, or that a template argument can make so.
 struct Class {
   Id Self = Id::None;
   Id Pattern = Id::None;
-  /// The template that this class specializes or instantiates, if any.
-  Id Primary = Id::None;
   std::string Name;
   /// The bare identifier; empty for an unnamed class.
   std::string Identifier;
@@ -87,33 +119,51 @@ struct Class {
   Range Body;
   std::vector<Base> Bases;
   std::vector<Method> Methods;
-  std::vector<Candidate> Candidates;
   bool Polymorphic = false;
-  bool InheritsVirtuals = false;
   bool Abstract = false;
   bool Final = false;
   bool LocalToFunction = false;
+  /// It lies in an unnamed namespace, perhaps inside a function there.
   bool Internal = false;
   bool Exported = false;
+  std::optional<TemplatedClass> Template;
+  std::optional<EditableClass> Editable;
 
-  bool HeadFromMacro = false;
-  /// A template, or a class inside one, as written.
-  bool Dependent = false;
-  bool HasDependentBase = false;
-  /// A base is a template parameter, or computed from one.
-  bool HasUnknownBase = false;
-  /// Holds a smart pointer to a type that is incomplete at the class.
-  bool HoldsIncomplete = false;
-  /// The macro through which it says `final`, if any.
-  std::string FinalMacro;
-  std::optional<Edit> AddFinal;
+  bool inheritsVirtuals() const {
+    return llvm::any_of(Bases, std::mem_fn(&Base::Polymorphic));
+  }
+  Id primary() const { return Template ? Template->Primary : Id::None; }
+  llvm::ArrayRef<Candidate> candidates() const {
+    return Template ? llvm::ArrayRef(Template->Candidates)
+                    : llvm::ArrayRef<Candidate>();
+  }
+  bool isDependent() const { return Template && Template->Dependent; }
+  bool hasDependentBase() const {
+    return Template && Template->Bases != TemplatedClass::BaseKind::Fixed;
+  }
+  bool hasUnknownBase() const {
+    return Template && Template->Bases == TemplatedClass::BaseKind::Unknown;
+  }
 
   bool operator==(const Class &) const = default;
-  VTIDY_FIELDS(Self, Pattern, Primary, Name, Identifier, Loc, Body, Bases,
-               Methods, Candidates, Polymorphic, InheritsVirtuals, Abstract,
-               Final, LocalToFunction, Internal, Exported, HeadFromMacro,
-               Dependent, HasDependentBase, HasUnknownBase, HoldsIncomplete,
-               FinalMacro, AddFinal)
+  VTIDY_FIELDS(Self, Pattern, Name, Identifier, Loc, Body, Bases, Methods,
+               Polymorphic, Abstract, Final, LocalToFunction, Internal,
+               Exported, Template, Editable)
+};
+
+/// What a member function has, and a data member lacks.
+struct MemberFunction {
+  /// The canonical parameter types.
+  std::vector<Id> Parameters;
+  /// `const`, `volatile`, `&` and `&&`, as bits.
+  uint32_t Qualifiers = 0;
+  /// Equal for inline bodies that do the same; None without one.
+  Id Behaviour = Id::None;
+  bool Template = false;
+  bool Virtual = false;
+  bool Deleted = false;
+
+  VTIDY_FIELDS(Parameters, Qualifiers, Behaviour, Template, Virtual, Deleted)
 };
 
 /// One of the declarations in a SharedName.
@@ -121,45 +171,51 @@ struct Member {
   Id Self = Id::None;
   Id Pattern = Id::None;
   Location Loc;
-  /// The canonical parameter types.
-  std::vector<Id> Parameters;
-  /// `const`, `volatile`, `&` and `&&`, as bits.
-  uint32_t Qualifiers = 0;
-  /// Equal for inline bodies that do the same; None without one.
-  Id Behaviour = Id::None;
-  bool Function = false;
   bool Static = false;
-  bool Template = false;
-  bool Virtual = false;
-  bool Private = false;
-  bool Deleted = false;
+  /// This is unset for a data member.
+  std::optional<MemberFunction> Function;
+
+  bool isVirtual() const { return Function && Function->Virtual; }
+  bool isDeleted() const { return Function && Function->Deleted; }
+  VTIDY_FIELDS(Self, Pattern, Loc, Static, Function)
+};
+
+/// A member that the subclass declares.
+struct OwnMember {
+  Member Decl;
+  bool Overrides = false;
   bool FromMacro = false;
-  /// Of the subclass's member: it overrides. Of a base's: the subclass
-  /// overrides it.
-  bool Override = false;
+
+  VTIDY_FIELDS(Decl, Overrides, FromMacro)
+};
+
+/// A member of a base, as the subclass sees it.
+struct InheritedMember {
+  Member Decl;
+  bool Private = false;
+  /// The subclass overrides it.
+  bool Overridden = false;
   /// Name lookup in the subclass would find it, but for the clash.
   bool Visible = false;
   /// A using-declaration in the subclass names it.
   bool Restored = false;
 
-  VTIDY_FIELDS(Self, Pattern, Loc, Parameters, Qualifiers, Behaviour, Function,
-               Static, Template, Virtual, Private, Deleted, FromMacro, Override,
-               Visible, Restored)
+  VTIDY_FIELDS(Decl, Private, Overridden, Visible, Restored)
 };
 
 /// The members of one name in one base.
 struct Inherited {
   std::string ClassName;
+  /// A name for the base that is valid in the subclass's body, or "".
+  std::string Qualifier;
   bool PrivateInheritance = false;
   /// The base is a template that is given the subclass, or a class between.
   bool Crtp = false;
   bool Allocator = false;
-  std::vector<Member> Members;
-  /// Adds `using Base::name;` to the subclass.
-  std::optional<Edit> AddUsing;
+  std::vector<InheritedMember> Members;
 
-  VTIDY_FIELDS(ClassName, PrivateInheritance, Crtp, Allocator, Members,
-               AddUsing)
+  VTIDY_FIELDS(ClassName, Qualifier, PrivateInheritance, Crtp, Allocator,
+               Members)
 };
 
 /// A name that a class and some of its bases both declare.
@@ -168,11 +224,13 @@ struct SharedName {
   std::string Name;
   /// The class and all its bases.
   std::vector<Id> Lineage;
-  std::vector<Member> Own;
+  std::vector<OwnMember> Own;
   /// Nearest first.
   std::vector<Inherited> Bases;
+  /// Where the first of `Own` starts. An instantiation has no such place.
+  std::optional<MemberStart> Start;
 
-  VTIDY_FIELDS(ClassName, Name, Lineage, Own, Bases)
+  VTIDY_FIELDS(ClassName, Name, Lineage, Own, Bases, Start)
 };
 
 /// A line of an object's layout, in bits from the start of the object.

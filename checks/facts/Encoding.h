@@ -2,17 +2,21 @@
 // Integers are LEB128, hashes have a fixed width, and lists start with their
 // length. A struct starts with a mask of its members that are not empty, and
 // leaves the others out. An enum must end in `Last`, which bounds its values.
+// A variant starts with its index. An Id that was written before takes two
+// bytes, which say when.
 
 #ifndef VTIDY_FACTS_ENCODING_H
 #define VTIDY_FACTS_ENCODING_H
 
 #include "facts/Basics.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/LEB128.h"
 #include <array>
 #include <concepts>
 #include <optional>
+#include <variant>
 
 namespace vtidy {
 namespace encoding {
@@ -24,7 +28,13 @@ concept Hash = std::same_as<T, Id> || std::same_as<T, Word>;
 template <class T>
 concept Enumeration = requires { T::Last; };
 
+/// A number with a type of its own, such as ir::Value.
+template <class T>
+concept Numbering = std::is_enum_v<T> && !Hash<T> && !Enumeration<T>;
+
 constexpr size_t LongestNumber = 10;
+/// Marks a repeated Id. No hash has its top bit set.
+constexpr uint16_t RepeatBit = 0x8000;
 
 /// Whether a member is as a value-initialized one would be.
 template <class T> bool isEmpty(const T &Value) {
@@ -55,11 +65,18 @@ public:
     write(uint64_t(Text.size()));
     append(Text.data(), Text.size());
   }
-  template <Hash T> void write(T Value) {
-    std::array<char, sizeof(T)> Bytes;
-    llvm::support::endian::write(Bytes.data(), std::underlying_type_t<T>(Value),
-                                 llvm::endianness::little);
-    append(Bytes.data(), Bytes.size());
+  void write(Word Value) { writeFixed(uint32_t(Value)); }
+  void write(Id Value) {
+    if (auto Found = Written.find(Value); Found != Written.end())
+      return writeFixed(uint16_t(Found->second | RepeatBit));
+    if (Written.size() < RepeatBit)
+      Written.try_emplace(Value, Written.size());
+    writeFixed(uint64_t(Value));
+  }
+  template <Numbering T> void write(T Value) { write(uint64_t(Value)); }
+  template <class... Kinds> void write(const std::variant<Kinds...> &Value) {
+    write(uint64_t(Value.index()));
+    std::visit([this](const auto &Kind) { this->write(Kind); }, Value);
   }
   template <Enumeration T> void write(T Value) { write(uint64_t(Value)); }
   template <class T> void write(const std::optional<T> &Value) {
@@ -74,7 +91,7 @@ public:
   template <Record T> void write(const T &Value) {
     std::apply(
         [this](auto &...Members) {
-          uint64_t Mask = 0, Bit = 1;
+          [[maybe_unused]] uint64_t Mask = 0, Bit = 1;
           ((Mask |= isEmpty(Members) ? 0 : Bit, Bit <<= 1), ...);
           this->write(Mask);
           (((Mask & 1) != 0 ? this->write(Members) : void(), Mask >>= 1), ...);
@@ -87,7 +104,14 @@ private:
     Out.append(static_cast<const char *>(Bytes), Size);
   }
 
+  template <class Bits> void writeFixed(Bits Value) {
+    std::array<char, sizeof(Bits)> Bytes;
+    llvm::support::endian::write(Bytes.data(), Value, llvm::endianness::big);
+    append(Bytes.data(), Bytes.size());
+  }
+
   std::string Out;
+  llvm::SmallDenseMap<Id, uint16_t, 32> Written;
 };
 
 /// After a fault it reads only zeros, so callers check once, at the end.
@@ -113,13 +137,23 @@ public:
   /// Points into the input.
   void read(llvm::StringRef &Text) { Text = take(number()); }
   void read(std::string &Text) { Text = take(number()); }
-  template <Hash T> void read(T &Value) {
-    using Bits = std::underlying_type_t<T>;
-    llvm::StringRef Bytes = take(sizeof(T));
-    Bits Raw = Failed ? 0
-                      : llvm::support::endian::read<Bits>(
-                            Bytes.data(), llvm::endianness::little);
-    Value = T(require(Raw >> (8 * sizeof(T) - 1) == 0) ? Raw : 0);
+  void read(Word &Value) {
+    auto Raw = readFixed<uint32_t>();
+    Value = Word(require(Raw >> 31 == 0) ? Raw : 0);
+  }
+  void read(Id &Value) {
+    if (!Rest.empty() && (uint8_t(Rest.front()) << 8 & RepeatBit) != 0) {
+      size_t Number = readFixed<uint16_t>() & ~RepeatBit;
+      Value = require(Number < Seen.size()) ? Seen[Number] : Id::None;
+      return;
+    }
+    Value = Seen.emplace_back(Id(readFixed<uint64_t>()));
+  }
+  template <Numbering T> void read(T &Value) { Value = T(number()); }
+  template <class... Kinds> void read(std::variant<Kinds...> &Value) {
+    uint64_t Wanted = number(), Index = 0;
+    require(Wanted < sizeof...(Kinds));
+    ((Index++ == Wanted ? read(Value.template emplace<Kinds>()) : void()), ...);
   }
   template <Enumeration T> void read(T &Value) {
     uint64_t Raw = number();
@@ -154,6 +188,12 @@ private:
     else if constexpr (Record<T>)
       std::apply([](auto &...Each) { (clear(Each), ...); }, Member.fields());
   }
+  template <class Bits> Bits readFixed() {
+    llvm::StringRef Bytes = take(sizeof(Bits));
+    return Failed ? 0
+                  : llvm::support::endian::read<Bits>(Bytes.data(),
+                                                      llvm::endianness::big);
+  }
   uint64_t number() {
     uint64_t Value = 0;
     read(Value);
@@ -174,6 +214,7 @@ private:
   }
 
   llvm::StringRef Rest;
+  llvm::SmallVector<Id, 32> Seen;
   bool Failed = false;
 };
 

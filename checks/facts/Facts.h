@@ -3,6 +3,10 @@
 //
 //   source --collect--> Facts --merge--> Program --rules--> Findings
 //
+// For `struct Box : Shape { int area() override; };` they are a Class with one
+// Base and one Method. Each function body is a list of instructions (IR.h).
+// `vtidy dump FILE` prints them all.
+//
 // A translation unit yields many small Facts, one for each file and one for
 // each template instantiation, so that units share most of them. Merging unites
 // them and never picks a winner: a header can define a class differently under
@@ -12,6 +16,7 @@
 #define VTIDY_FACTS_FACTS_H
 
 #include "facts/Build.h"
+#include "facts/CallSpellings.h"
 #include "facts/Classes.h"
 #include "facts/Functions.h"
 #include "facts/Words.h"
@@ -89,7 +94,13 @@ struct Facts {
   std::vector<Function> Functions;
   std::vector<Definition> Definitions;
   std::vector<Use> Uses;
-  std::vector<Allocation> Allocations;
+  std::vector<ObjectType> Types;
+  std::vector<Constructors> Constructions;
+  std::vector<Variable> Variables;
+  std::vector<EntityName> Names;
+  std::vector<UnqualifiedCall> UnqualifiedCalls;
+  std::vector<QualifiedCall> QualifiedCalls;
+  std::vector<WholeObjectCopy> WholeObjectCopies;
   std::vector<ObjectCode> Objects;
   std::vector<FileWords> Words;
   /// Only at Detail::Linking.
@@ -98,7 +109,9 @@ struct Facts {
 
   bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
   VTIDY_FIELDS(InFile, Files, Classes, Aliases, Values, SharedNames, Functions,
-               Definitions, Uses, Allocations, Objects, Words, Symbols, Layouts)
+               Definitions, Uses, Types, Constructions, Variables, Names,
+               UnqualifiedCalls, QualifiedCalls, WholeObjectCopies, Objects,
+               Words, Symbols, Layouts)
 };
 
 /// How much to collect. Each level includes the one before.

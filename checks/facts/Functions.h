@@ -1,170 +1,46 @@
-// Facts about function bodies.
-//
-// A body is boiled down to a straight list of steps: the calls that are handed
-// an object worth following, and the tests and stores that can rule such a
-// call out. Objects are named by *slot*: 0 is `this`, N is the Nth parameter,
-// and FirstCaptureSlot + N is a lambda's Nth capture.
+// Facts about functions: their bodies, what they use, and their symbols.
 
 #ifndef VTIDY_FACTS_FUNCTIONS_H
 #define VTIDY_FACTS_FUNCTIONS_H
 
-#include "facts/Basics.h"
-#include <optional>
+#include "facts/IR.h"
+#include "facts/Types.h"
 
 namespace vtidy {
 
-constexpr uint32_t ThisSlot = 0;
-constexpr uint32_t FirstCaptureSlot = 1U << 16;
-
-/// A scalar whose value may be known when the function is entered.
-struct Operand {
-  enum class Kind : uint8_t { Unknown, Literal, Parameter, Member, Last };
-
-  Kind What = Kind::Unknown;
-  int64_t Value = 0;
-  /// The parameter, or the object that the member belongs to.
-  uint32_t Slot = 0;
-  Id Field = Id::None;
-
-  bool operator==(const Operand &) const = default;
-  VTIDY_FIELDS(What, Value, Slot, Field)
-};
-
-/// A callable that holds an object: calling it enters `Callee` with the object
-/// in `Slot`.
-struct Closure {
-  Id Callee = Id::None;
-  uint32_t Slot = 0;
-  /// Set where `Callee` is a virtual method: the class that names it.
-  Id DispatchesIn = Id::None;
-
-  auto operator<=>(const Closure &) const = default;
-  VTIDY_FIELDS(Callee, Slot, DispatchesIn)
-};
-
-/// Hands what the caller has in `From` to the callee's slot `To`.
-struct Binding {
-  uint32_t To = 0;
-  uint32_t From = 0;
-  /// The closures that the caller wraps it in, innermost first.
-  std::vector<Closure> Wrappers;
-  /// Passed on as untyped bytes.
-  bool Bytes = false;
-  /// Cast to a subclass under a condition, which may well test its type.
-  bool Doubtful = false;
-
-  bool operator==(const Binding &) const = default;
-  VTIDY_FIELDS(To, From, Wrappers, Bytes, Doubtful)
-};
-
-struct Argument {
-  uint32_t To = 0;
-  Operand Value;
-
-  bool operator==(const Argument &) const = default;
-  VTIDY_FIELDS(To, Value)
-};
-
-/// A live object with a vtable pointer, handed to slot `To` as untyped bytes.
-struct Exposure {
-  uint32_t To = 0;
-  std::string Type;
-  /// The bytes from the pointer passed to the next vtable pointer.
-  uint64_t Distance = 0;
-  /// The pointer is to a plain part of the object, not to its start.
-  bool Interior = false;
-  bool VoidCast = false;
-  /// Why there is a vtable pointer: the members that lead to it, then its
-  /// class.
-  std::vector<Mention> Trail;
-
-  bool operator==(const Exposure &) const = default;
-  VTIDY_FIELDS(To, Type, Distance, Interior, VoidCast, Trail)
-};
-
-struct Step {
+/// A body that does something with objects. The initializer of a global
+/// variable counts as a function. A default constructor that the compiler
+/// writes has the id of its class.
+struct Function {
   enum class Kind : uint8_t {
-    /// Conditions. The first two compare `Left` with `Right`; the others
-    /// combine the earlier steps `First` and `Second`.
-    Equal,
-    Less,
-    And,
-    Or,
-    Not,
-    /// Sets the member `Left` to `Right`.
-    Store,
-    /// Calls `Target`.
-    Call,
-    /// Calls `Target` through the vtable of the object bound to ThisSlot.
-    Dispatch,
-    /// Calls the closure that is bound to ThisSlot.
-    Invoke,
+    Plain,
+    Constructor,
+    /// A move constructor too.
+    CopyConstructor,
+    Destructor,
     Last
   };
 
-  /// A step's number in its function, from 1. 0 is a condition that may or may
-  /// not hold.
-  using Number = uint32_t;
-
-  Kind What = Kind::Call;
-  /// The step runs only if this condition holds.
-  Number Guard = 0;
-  /// It may be skipped even so.
-  bool Conditional = false;
-
-  Number First = 0;
-  Number Second = 0;
-  Operand Left;
-  Operand Right;
-
-  Location Loc;
-  Id Target = Id::None;
-  /// For a method: the static class of a dispatch, else the method's own.
-  Id Class = Id::None;
-  /// The callee's qualified name, where it is handed bytes.
-  std::string Name;
-  std::vector<Binding> Bindings;
-  std::vector<Argument> Arguments;
-  std::vector<Exposure> Exposures;
-  /// The callee has C linkage, or comes from a system header.
-  bool Library = false;
-  /// In a constructor, before all bases are initialized.
-  bool Early = false;
-  /// Runs on another thread.
-  bool Async = false;
-  /// `C::f()` on `this` inside a member of C, for a virtual f. `Class` is C.
-  bool SelfQualified = false;
-  /// That member is named f too.
-  bool InNamesake = false;
-  /// Qualifies a dispatch, unqualifies a self-qualified call, or turns a
-  /// `memcpy` into an assignment.
-  std::optional<Edit> Rewrite;
-
-  bool isCall() const { return What >= Kind::Call; }
-  bool operator==(const Step &) const = default;
-  VTIDY_FIELDS(What, Guard, Conditional, First, Second, Left, Right, Loc,
-               Target, Class, Name, Bindings, Arguments, Exposures, Library,
-               Early, Async, SelfQualified, InNamesake, Rewrite)
-};
-
-struct Function {
-  enum class Kind : uint8_t { Plain, Constructor, Destructor, Last };
-
   Id Self = Id::None;
+  /// The class of its `this`, if it has one.
   Id Class = Id::None;
   Kind What = Kind::Plain;
+  /// Empty if no instruction has a location to report.
   std::string Name;
   Location Loc;
   bool Instantiation = false;
-  /// Whether any step has exposures, or is self-qualified. Few have, and an
-  /// editor cannot afford to read all steps of the program after each edit.
-  bool Exposes = false;
-  bool SelfQualifies = false;
-  std::vector<Step> Steps;
+  Visibility Seen;
+  std::vector<ir::Instruction> Body;
+  /// The instantiations for classes with a vtable pointer that it calls only in
+  /// branches that are never taken.
+  std::vector<Id> DeadCalls;
 
+  bool isConstructor() const {
+    return What == Kind::Constructor || What == Kind::CopyConstructor;
+  }
   bool operator==(const Function &) const = default;
-  VTIDY_FIELDS(Self, Class, What, Name, Loc, Instantiation, Exposes,
-               SelfQualifies, Steps)
+  VTIDY_FIELDS(Self, Class, What, Name, Loc, Instantiation, Seen, Body,
+               DeadCalls)
 };
 
 /// The body of a virtual method.
@@ -180,11 +56,13 @@ struct Definition {
   bool HasState = false;
   /// Every path through it calls the same method.
   bool AlwaysRecurses = false;
+  /// Some path through it leaves alone a parameter that another path sets.
+  bool MaySkipOutput = false;
   /// The symbols that a direct call needs; sorted.
   std::vector<Id> Needs;
 
   VTIDY_FIELDS(Method, Loc, Body, Empty, OutOfLine, Inline, HasState,
-               AlwaysRecurses, Needs)
+               AlwaysRecurses, MaySkipOutput, Needs)
 };
 
 /// Something that code does with a method or class.
@@ -215,8 +93,9 @@ struct Use {
     /// A pointer to the class enters or leaves an `extern "C"` function.
     HandedToC,
     PlacementNew,
-    /// `Other` calls the instantiation, which leads to an Exposure.
-    Instantiates,
+    /// A virtual call that is to fill in a local variable, which has no value
+    /// yet. No result is used that could tell whether it did.
+    FillsUninitialized,
     Last
   };
 
@@ -229,22 +108,6 @@ struct Use {
   bool InMacro = false;
 
   VTIDY_FIELDS(What, Target, Other, Loc, InMacro)
-};
-
-/// Raw storage cast to a class with a vtable pointer, in a function that does
-/// not construct one.
-struct Allocation {
-  Location Loc;
-  std::string Allocator;
-  std::string Type;
-  std::string Within;
-  Id Class = Id::None;
-  /// Where the same function treats the storage as an object. Without that,
-  /// the pointer leaves the function.
-  std::optional<Location> Used;
-  std::vector<Mention> Trail;
-
-  VTIDY_FIELDS(Loc, Allocator, Type, Within, Class, Used, Trail)
 };
 
 /// An entry of a vtable Symbol.

@@ -39,7 +39,7 @@ struct Unit {
 };
 
 /// The findings in one compiled file. While nothing changed, they spare the
-/// clang-tidy module from judging the whole program once per unit.
+/// clang-tidy module from checking the whole program once per unit.
 struct FileFindings {
   std::string Path;
   Id Content = Id::None;
@@ -71,7 +71,7 @@ struct Index {
   VTIDY_FIELDS(Layout, Databases, Shard, Shards, UnitsKey, Level, ByFile)
 };
 
-/// Inputs and parts are stored once, however many units share them.
+/// Inputs and fact sets are stored once, however many units share them.
 struct Store {
   std::vector<Input> Inputs;
   std::vector<EncodedFacts> FactSets;

@@ -1,4 +1,4 @@
-// What cached facts rest on, and whether the disk still agrees.
+// What cached facts rest on, and whether the file system still agrees.
 
 #ifndef VTIDY_FACTS_INPUTS_H
 #define VTIDY_FACTS_INPUTS_H

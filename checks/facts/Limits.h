@@ -1,4 +1,5 @@
-// Sizes far above real code, past which vtidy refuses instead of crawling.
+// Sizes far above real code, past which vtidy refuses or approximates
+// instead of crawling.
 // docs/projects.md states them for users.
 
 #ifndef VTIDY_FACTS_LIMITS_H
@@ -10,7 +11,13 @@ namespace vtidy {
 
 constexpr uint64_t MaxFileBytes = 256ULL << 20;
 constexpr unsigned MaxHierarchyDepth = 2000;
-constexpr unsigned MaxChainLength = 50000;
+
+/// In how many states one query may enter a function. Past that, the object
+/// flow forgets the numbers that it knows, and the summary says so.
+constexpr unsigned MaxEntryStates = 64;
+/// Through how many levels of calls a result, or a store, is seen exactly. The
+/// calls themselves are followed to any depth.
+constexpr unsigned MaxEffectDepth = 4;
 
 } // namespace vtidy
 

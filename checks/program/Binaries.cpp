@@ -3,8 +3,6 @@
 
 namespace vtidy {
 
-using Kind = Target::Kind;
-
 Binaries::Binaries(const Scope &Limits, llvm::ArrayRef<const FileWords *> Texts)
     : Graph(Limits.Layout.Graph), Code(Graph.Units.size()),
       Members(Graph.Targets.size()), Users(Graph.Targets.size()) {
@@ -64,9 +62,9 @@ bool Binaries::initializesOnDemand(uint32_t Unit) const {
          llvm::none_of(Code[Unit], std::mem_fn(&ObjectCode::HasMain)) &&
          (unit(Unit).Targets.empty() ||
           llvm::any_of(unit(Unit).Targets, [&](uint32_t Own) {
-            Kind What = Graph.Targets[Own].What;
-            return What == Kind::Archive ||
-                   (What == Kind::Objects &&
+            Target::Kind What = Graph.Targets[Own].What;
+            return What == Target::Kind::Archive ||
+                   (What == Target::Kind::Objects &&
                     (!isGuess(Own) || Refuted.contains(Own)));
           }));
 }
@@ -83,7 +81,7 @@ Binaries::resolve(uint32_t Binary, const Image &In, Id Symbol, uint32_t Order) {
       continue;
     const Target &Library = Graph.Targets[Link.Library];
     for (const Definer &Each : Candidates)
-      if (Library.What == Kind::Archive
+      if (Library.What == Target::Kind::Archive
               ? isIn(Each.Unit, Link.Library)
               : !Each.Hidden && !Library.HasExportList &&
                     imageOf(Link.Library).Linked.contains(Each.Unit))
@@ -104,7 +102,7 @@ Binaries::pull(uint32_t Binary, Image &Into,
     Complete &= Found || definersOf(Symbol).empty();
     if (!Found || !Found->From)
       continue;
-    if (Graph.Targets[Found->From->Library].What != Kind::Archive) {
+    if (Graph.Targets[Found->From->Library].What != Target::Kind::Archive) {
       Into.NeededLibraries.insert(Found->From->Library);
       continue;
     }
@@ -130,13 +128,14 @@ const Binaries::Image &Binaries::imageOf(uint32_t Binary) {
   }
   // An archive may hold `main`, which the start-up code needs.
   for (const Target::Link &Link : Graph.Targets[Binary].Links)
-    if (Graph.Targets[Link.Library].What == Kind::Archive &&
+    if (Graph.Targets[Link.Library].What == Target::Kind::Archive &&
         llvm::none_of(Members[Binary], [&](uint32_t Unit) {
           return llvm::any_of(Code[Unit], std::mem_fn(&ObjectCode::HasMain));
         }))
       for (uint32_t Unit : Members[Link.Library])
         for (const ObjectCode *Each : Code[Unit])
-          if (Each->HasMain && Graph.Targets[Binary].What == Kind::Executable)
+          if (Each->HasMain &&
+              Graph.Targets[Binary].What == Target::Kind::Executable)
             for (const Export &Defined : Each->Exports)
               Wanted.emplace_back(Defined.Symbol, 0);
   pull(Binary, It->second, std::move(Wanted));
@@ -152,7 +151,7 @@ bool Binaries::links(uint32_t Binary, uint32_t Order, uint32_t Unit,
     Order = Today.Linked.lookup(Unit);
   std::optional<Source> Found = resolve(Binary, Today, Symbol, Order);
   if (!Found || !Found->From || !Linked ||
-      Graph.Targets[Found->From->Library].What != Kind::Archive)
+      Graph.Targets[Found->From->Library].What != Target::Kind::Archive)
     return Found.has_value();
   // The call would pull in members that the binary does without. In a shared
   // library those would be second copies, if they link at all.
@@ -164,7 +163,7 @@ bool Binaries::links(uint32_t Binary, uint32_t Order, uint32_t Unit,
       return Today.Linked.contains(Each.Unit);
     });
   };
-  return Added && Graph.Targets[Binary].What == Kind::Executable &&
+  return Added && Graph.Targets[Binary].What == Target::Kind::Executable &&
          llvm::none_of(*Added, [&](uint32_t Each) {
            return llvm::any_of(Code[Each], [&](const ObjectCode *Theirs) {
              return Theirs->HasInitializer ||
@@ -177,11 +176,12 @@ bool Binaries::links(uint32_t Binary, uint32_t Order, uint32_t Unit,
 /// take its own from the same archive.
 bool Binaries::hasSecondCopy(const Definer &Provider) {
   for (uint32_t Own : unit(Provider.Unit).Targets)
-    if (Graph.Targets[Own].What == Kind::Archive && Users[Own].size() > 1)
+    if (Graph.Targets[Own].What == Target::Kind::Archive &&
+        Users[Own].size() > 1)
       for (uint32_t User : llvm::make_first_range(Users[Own]))
         // A library that nothing links may be a plugin.
         if (const Target &Library = Graph.Targets[User];
-            Library.What == Kind::SharedLibrary &&
+            Library.What == Target::Kind::SharedLibrary &&
             (Provider.Hidden || Library.HasExportList || Users[User].empty()) &&
             imageOf(User).Linked.contains(Provider.Unit))
           return true;
@@ -229,7 +229,7 @@ bool Binaries::dependsOn(uint32_t User, uint32_t Provider) {
   return User == Provider ||
          llvm::any_of(unit(User).Targets, [&](uint32_t Target) {
            return isIn(Provider, Target) ||
-                  (Graph.Targets[Target].What != Kind::Objects &&
+                  (Graph.Targets[Target].What != vtidy::Target::Kind::Objects &&
                    llvm::any_of(unit(Provider).Targets, [&](uint32_t Other) {
                      return dependenciesOf(Target).contains(Other);
                    }));
@@ -278,10 +278,12 @@ std::string Binaries::findGap(uint32_t Unit, Id Symbol) {
     return "no unit defines";
   bool Unknown = unit(Unit).Targets.empty();
   for (uint32_t Own : unit(Unit).Targets) {
-    Kind What = Graph.Targets[Own].What;
+    Target::Kind What = Graph.Targets[Own].What;
     std::map<uint32_t, uint32_t> Itself{{Own, 0}};
     const auto &Linking =
-        What == Kind::Archive || What == Kind::Objects ? Users[Own] : Itself;
+        What == Target::Kind::Archive || What == Target::Kind::Objects
+            ? Users[Own]
+            : Itself;
     Unknown |= Linking.empty();
     for (auto [Binary, Order] : Linking)
       if (!links(Binary, Order, Unit, Symbol))
@@ -308,16 +310,18 @@ bool Binaries::spanBinaries(llvm::ArrayRef<uint32_t> Units) const {
     if (MayBeShared && unit(Unit).Targets.empty())
       Libraries.push_back(Graph.Targets.size() + Unit);
     for (uint32_t Own : unit(Unit).Targets) {
-      Kind What = Graph.Targets[Own].What;
-      if (What == Kind::SharedLibrary ||
-          (What != Kind::Executable && Users[Own].empty() && MayBeShared))
+      Target::Kind What = Graph.Targets[Own].What;
+      if (What == Target::Kind::SharedLibrary ||
+          (What != Target::Kind::Executable && Users[Own].empty() &&
+           MayBeShared))
         Libraries.push_back(Own);
       for (uint32_t User : llvm::make_first_range(Users[Own]))
-        if (What == Kind::Archive &&
-            Graph.Targets[User].What == Kind::SharedLibrary)
+        if (What == Target::Kind::Archive &&
+            Graph.Targets[User].What == Target::Kind::SharedLibrary)
           Libraries.push_back(User);
       // An archive in a library and in a program is there twice.
-      if (What == Kind::Archive && !Libraries.empty() && Users[Own].size() > 1)
+      if (What == Target::Kind::Archive && !Libraries.empty() &&
+          Users[Own].size() > 1)
         return true;
     }
     if (Libraries.size() > 1 ||

@@ -70,7 +70,7 @@ void Hierarchy::addSourceClasses(llvm::ArrayRef<const Class *> Records) {
       for (Id Overridden : M.OverriddenPatterns)
         Overriders[Overridden].push_back({Record, &M});
     }
-    for (const Candidate &Maybe : Record->Candidates)
+    for (const Candidate &Maybe : Record->candidates())
       Candidates[Maybe.Name].emplace_back(Owner, &Maybe);
   }
 }
@@ -78,8 +78,8 @@ void Hierarchy::addSourceClasses(llvm::ArrayRef<const Class *> Records) {
 void Hierarchy::linkSourceClasses() {
   ListById<SourceClass *> Specializations;
   for (SourceClass &Each : All)
-    if (Each.written().Primary != Id::None)
-      Specializations[Each.written().Primary].push_back(&Each);
+    if (Each.written().primary() != Id::None)
+      Specializations[Each.written().primary()].push_back(&Each);
 
   llvm::DenseSet<std::pair<const SourceClass *, const SourceClass *>> Linked;
   for (SourceClass &Child : All) {
@@ -134,7 +134,7 @@ std::pair<const SourceClass *, unsigned> Hierarchy::deepest() const {
 
 static bool hasUnknownBase(const ClassSet &Ancestors) {
   return llvm::any_of(Ancestors, [](const SourceClass *Each) {
-    return Each->any(&Class::HasUnknownBase);
+    return llvm::any_of(Each->Records, std::mem_fn(&Class::hasUnknownBase));
   });
 }
 
@@ -163,7 +163,8 @@ bool Hierarchy::mayOverrideSomething(const MethodRef &M) const {
       }))
     return true;
   const SourceClass &Owner = *ByPattern.lookup(M.In->Pattern);
-  if (!M.In->Dependent || (Owner.Bases.empty() && !M.In->HasDependentBase))
+  if (!M.In->isDependent() ||
+      (Owner.Bases.empty() && !M.In->hasDependentBase()))
     return false;
   ClassSet Ancestors = ancestorsOf(Owner);
   auto HasNamesake = [&](const SourceClass &Other) {
@@ -174,7 +175,7 @@ bool Hierarchy::mayOverrideSomething(const MethodRef &M) const {
   };
   if (!hasUnknownBase(Ancestors))
     return llvm::any_of(llvm::make_pointee_range(Ancestors), HasNamesake);
-  return llvm::all_of(Each, [](auto &I) { return I.In->Dependent; }) ||
+  return llvm::all_of(Each, [](auto &I) { return I.In->isDependent(); }) ||
          llvm::any_of(All, HasNamesake);
 }
 
@@ -282,32 +283,50 @@ std::vector<MethodRef> Hierarchy::vtableOf(Id Self) const {
   return Found;
 }
 
-MethodRef Hierarchy::otherOverrider(Id Self, Id Called) const {
-  auto [Cached, New] = Others.try_emplace({Self, Called});
+bool Hierarchy::anyOtherOverrider(
+    Id Self, Id Called,
+    llvm::function_ref<bool(Id, const MethodRef &)> Test) const {
   MethodRef Own = finalOverrider(Self, Called);
-  if (!New || !Own)
-    return Cached->second;
+  if (!Own)
+    return false;
   llvm::SmallSetVector<Id, 8> Below;
+  llvm::SmallDenseSet<Id> InheritOverride;
   Below.insert(Self);
   for (size_t I = 0; I < Below.size(); ++I) {
+    auto Children = subclassesOf(Below[I]);
+    Below.insert(Children.begin(), Children.end());
     // Only a namesake, or one in a further base, can make a difference.
-    if (llvm::any_of(lookUp(Classes, Below[I]), [&](const Class *Record) {
+    if (!InheritOverride.contains(Below[I]) &&
+        llvm::none_of(lookUp(Classes, Below[I]), [&](const Class *Record) {
           return Record->Bases.size() > 1 ||
                  llvm::any_of(Record->Methods, [&](const Method &M) {
                    return M.Name == Own.Is->Name;
                  });
         }))
-      // A sibling's override counts only in a base that the two share.
-      if (MethodRef Theirs = finalOverrider(Below[I], Own.Is->Self);
-          Theirs && Theirs.Is->Self != Own.Is->Self &&
-          (isOrDerivesFrom(Theirs.In->Self, Self) ||
-           (inheritsVirtually(Self, Own.In->Self) &&
-            inheritsVirtually(Theirs.In->Self, Own.In->Self))))
-        return Cached->second = Theirs;
-    auto Children = lookUp(Subclasses, Below[I]);
-    Below.insert(Children.begin(), Children.end());
+      continue;
+    // A sibling's override counts only in a base that the two share.
+    MethodRef Theirs = finalOverrider(Below[I], Own.Is->Self);
+    if (!Theirs || Theirs.Is->Self == Own.Is->Self ||
+        !(isOrDerivesFrom(Theirs.In->Self, Self) ||
+          (inheritsVirtually(Self, Own.In->Self) &&
+           inheritsVirtually(Theirs.In->Self, Own.In->Self))))
+      continue;
+    if (Test(Below[I], Theirs))
+      return true;
+    InheritOverride.insert(Children.begin(), Children.end());
   }
-  return {};
+  return false;
+}
+
+MethodRef Hierarchy::otherOverrider(Id Self, Id Called) const {
+  auto [Cached, New] = Others.try_emplace({Self, Called});
+  if (New)
+    anyOtherOverrider(Self, Called,
+                      [&Found = Cached->second](Id, const MethodRef &Theirs) {
+                        Found = Theirs;
+                        return true;
+                      });
+  return Cached->second;
 }
 
 } // namespace vtidy

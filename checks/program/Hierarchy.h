@@ -82,6 +82,12 @@ public:
   const SourceClass *findOverriderThroughCopy(const SourceClass &Owner,
                                               const Method &M) const;
 
+  /// The class and all its bases, nearest first.
+  llvm::SmallSetVector<Id, 8> lineageOf(Id Class) const;
+  /// Those that derive from it directly.
+  llvm::ArrayRef<Id> subclassesOf(Id Class) const {
+    return lookUp(Subclasses, Class);
+  }
   /// Whether `Class` is `Base`, or derives from it.
   bool isOrDerivesFrom(Id Class, Id Base) const;
   /// What a virtual call of `Method` runs on an object of exactly `Class`.
@@ -91,11 +97,15 @@ public:
   /// What a call of `Method` runs in some subclass of `Class`, where that
   /// differs.
   MethodRef otherOverrider(Id Class, Id Method) const;
+  /// Tests each such subclass with what runs there, nearest first, until one
+  /// passes.
+  bool
+  anyOtherOverrider(Id Class, Id Method,
+                    llvm::function_ref<bool(Id, const MethodRef &)> Test) const;
 
 private:
   void addSourceClasses(llvm::ArrayRef<const Class *> Records);
   void linkSourceClasses();
-  llvm::SmallSetVector<Id, 8> lineageOf(Id Class) const;
   bool inheritsVirtually(Id Class, Id Ancestor) const;
   void addOverridden(const Method &M, llvm::DenseSet<Id> &Overridden) const;
 

@@ -23,11 +23,23 @@ llvm::Error Program::checkLimits() const {
     return llvm::createStringError(llvm::formatv(
         "'{0}' lies {1} classes deep in its hierarchy; the limit is {2}",
         Leaf->written().Name, Depth, MaxHierarchyDepth));
-  if (Calls && Calls->Overlong)
-    return llvm::createStringError(llvm::formatv(
-        "a chain of calls from '{0}' is longer than the limit of {1}",
-        Calls->Overlong->Name, MaxChainLength));
   return llvm::Error::success();
+}
+
+ObjectFlow &Program::objectFlow() {
+  return Forwards ? *Forwards : Forwards.emplace(bodies(), types(), Classes);
+}
+
+const ClassFlow &Program::classFlow() {
+  return Backwards ? *Backwards
+                   : Backwards.emplace(FactSets, Limits, Known, bodies(),
+                                       types(), Classes, Open);
+}
+
+std::vector<std::string> Program::givenUpOn() const {
+  if (!Forwards)
+    return {};
+  return {Forwards->givenUpOn().begin(), Forwards->givenUpOn().end()};
 }
 
 } // namespace vtidy

@@ -1,13 +1,19 @@
 // The facts of many units, read as one program. Each analysis is built when a
 // rule first asks for it.
+//
+// One unit says that `Circle` derives from `Shape`, and another that `draw`
+// calls `Shape::area`. Only the program can tell that the call may run
+// `Circle::area` (hierarchy), that no unseen code can add an override
+// (openness), and that every object that gets there is a Circle (classFlow).
 
 #ifndef VTIDY_PROGRAM_PROGRAM_H
 #define VTIDY_PROGRAM_PROGRAM_H
 
 #include "program/Binaries.h"
-#include "program/Flow.h"
 #include "program/Liveness.h"
 #include "program/Usage.h"
+#include "program/flow/CallSearch.h"
+#include "program/flow/ClassFlow.h"
 
 namespace vtidy {
 
@@ -25,7 +31,12 @@ public:
   const Hierarchy &hierarchy() const { return Classes; }
   Openness &openness() { return Open; }
   const Usage &usage() { return Uses ? *Uses : Uses.emplace(FactSets); }
-  Flow &flow() { return Calls ? *Calls : Calls.emplace(FactSets, Classes); }
+  const Bodies &bodies() { return Code ? *Code : Code.emplace(FactSets); }
+  const ObjectTypes &types() {
+    return Types ? *Types : Types.emplace(FactSets);
+  }
+  ObjectFlow &objectFlow();
+  const ClassFlow &classFlow();
 
   Binaries &binaries() {
     return Built ? *Built
@@ -42,9 +53,10 @@ public:
     return Live.emplace(Linked, Limits, Known, Classes, Open);
   }
 
-  /// Fails if the program is past one of the limits in facts/Limits.h, as far
-  /// as it has been analysed.
+  /// Fails if the program is past one of the limits in facts/Limits.h.
   llvm::Error checkLimits() const;
+  /// The functions in which an analysis has so far had to approximate.
+  std::vector<std::string> givenUpOn() const;
 
 private:
   std::vector<const Facts *> FactSets;
@@ -54,7 +66,10 @@ private:
   Openness Open;
   bool HasSymbols;
   std::optional<Usage> Uses;
-  std::optional<Flow> Calls;
+  std::optional<Bodies> Code;
+  std::optional<ObjectTypes> Types;
+  std::optional<ObjectFlow> Forwards;
+  std::optional<ClassFlow> Backwards;
   std::optional<Binaries> Built;
   std::optional<Liveness> Live;
   ListById<const Layout *> Layouts;

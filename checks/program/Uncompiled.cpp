@@ -106,7 +106,7 @@ bool Uncompiled::hasVariableBase(const SourceClass &Owner) {
       }))
     return true;
   const Passage *P = passageOf(Written, Words);
-  if (!P || (P->Computed && !Written.Dependent))
+  if (!P || (P->Computed && !Written.isDependent()))
     return P != nullptr;
   if (llvm::any_of(Words.chosenBases(),
                    [&](const Hit &Each) { return Each.In == P; }))
@@ -255,6 +255,11 @@ Place Uncompiled::mayOverride(const SourceClass &Owner, const Method &M) {
     if (Place Override = bodyMayHold(*Subclass, identifierOf(M)))
       return Override;
   return {};
+}
+
+bool Uncompiled::mayName(Word Name) const {
+  return llvm::any_of(Words.hitsOf(Name),
+                      [](const Hit &Each) { return !Each.In->Compiled; });
 }
 
 Place Uncompiled::mayName(const Method &M) {

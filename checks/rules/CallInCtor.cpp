@@ -1,158 +1,208 @@
 // vtidy-call-in-ctor; see docs/checks/call-in-ctor.md.
 
+#include "program/flow/SkippedOverrides.h"
 #include "rules/Context.h"
 
 namespace vtidy {
 namespace {
 
+/// What all the searches of one run share.
+struct Searches {
+  explicit Searches(Program &P)
+      : Virtual(P.objectFlow()),
+        Members(P.objectFlow(),
+                [&P](const ObjectCall &Call) {
+                  const Class *Callee = P.hierarchy().findClass(Call.Class);
+                  return Call.isOnObject() && Callee && Callee->Polymorphic;
+                }),
+        Skipped(P, Virtual) {
+    for (const Facts *Set : P.factSets())
+      for (const UnqualifiedCall &Each : Set->UnqualifiedCalls)
+        Spellings.try_emplace(Each.Loc, &Each);
+  }
+
+  CallSearch Virtual, Members;
+  SkippedOverrides Skipped;
+  std::map<Location, const UnqualifiedCall *> Spellings;
+};
+
 /// Looks for the worst thing that one call in a constructor or destructor
 /// leads to.
-class Search {
+class CallChecker {
 public:
-  Search(Context &C, const Function &Structor, const Arrival &First)
-      : C(C), H(C.P.hierarchy()), Structor(Structor), First(First) {}
+  CallChecker(Context &C, Searches &Shared, const ObjectCall &First)
+      : C(C), H(C.P.hierarchy()), Shared(Shared), Structor(*First.In),
+        First(First) {}
 
   void run();
 
 private:
-  Next visit(const Arrival &Call);
-  Next visitVirtual(const Arrival &Call);
+  Next visitEarly(CallChain Chain);
+  Next visit(CallChain Chain);
+  void visitSubclassCall(CallChain Chain, const MethodRef &Named);
   /// The new finding, or null if one as bad is known.
-  Finding *record(const Arrival &Call, Severity Level, llvm::StringRef Callee,
+  Finding *record(CallChain Chain, Severity Level, llvm::StringRef Callee,
                   const llvm::Twine &Outcome);
   Fix qualify(Severity Level) const;
-  bool isFinal(const MethodRef &Runs) const;
+  bool isFinal(const MethodRef &Runs) const {
+    return Runs.Is->Final || H.findClass(Structor.Class)->Final;
+  }
 
   Context &C;
   const Hierarchy &H;
+  Searches &Shared;
   const Function &Structor;
-  const Arrival &First;
+  const ObjectCall &First;
   std::optional<Finding> Worst;
 };
 
 } // namespace
 
-Finding *Search::record(const Arrival &Call, Severity Level,
-                        llvm::StringRef Callee, const llvm::Twine &Outcome) {
+Finding *CallChecker::record(CallChain Chain, Severity Level,
+                             llvm::StringRef Callee,
+                             const llvm::Twine &Outcome) {
+  const char *Verb = Chain.size() > 1 ? "indirectly calls" : "calls";
   // The thread may or may not get there before construction ends.
-  if (Call.Async)
+  if (Chain.back()->Entry->OnOtherThread) {
     Level = std::min(Level, Severity::Warning);
+    Verb = "starts a thread that may call";
+  }
   if (Worst && Worst->Level >= Level)
     return nullptr;
-  Worst =
-      Finding{.Level = Level,
-              .Loc = First.At->Loc,
-              .Subject = Structor.Name,
-              .Message = llvm::formatv(
-                  "{0} {1} {2}",
-                  Structor.What == Function::Kind::Constructor ? "constructor"
-                                                               : "destructor",
-                  Call.Async ? "starts a thread that may call"
-                             : (Call.Previous ? "indirectly calls" : "calls"),
-                  Outcome.str())};
-  addChain(Call, Callee, *Worst);
+  Worst = Finding{.Level = Level,
+                  .Loc = First.Loc,
+                  .Subject = Structor.Name,
+                  .Message = llvm::formatv(
+                      "{0} {1} {2}",
+                      Structor.isConstructor() ? "constructor" : "destructor",
+                      Verb, Outcome.str())};
+  addChain(Chain, Callee, *Worst);
   return &*Worst;
 }
 
-bool Search::isFinal(const MethodRef &Runs) const {
-  return Runs.Is->Final || H.findClass(Structor.Class)->Final;
+void CallChecker::visitSubclassCall(CallChain Chain, const MethodRef &Named) {
+  const Class &Subclass = *H.findClass(Chain.back()->Class);
+  if (Finding *F =
+          record(Chain, Severity::Error, Named.name(),
+                 "virtual '" + Named.name() + "' through a cast to '" +
+                     Subclass.Name + "', which does not exist at that point"))
+    F->Notes.push_back({Subclass.Loc, "'" + Subclass.Name +
+                                          "' is built after its bases, and "
+                                          "destroyed before them"});
 }
 
-Next Search::visitVirtual(const Arrival &Call) {
-  MethodRef Named = H.findMethod(Call.Target);
-  if (!Named)
+Next CallChecker::visit(CallChain Chain) {
+  if (Worst && Worst->Level == Severity::Error)
+    return Next::Stop;
+  const ObjectCall &Call = *Chain.back();
+  bool Exists = H.isOrDerivesFrom(Structor.Class, Call.Class);
+  if (!Call.isVirtualOnObject())
+    return Exists || !H.findClass(Call.Class) ? Next::Enter : Next::Skip;
+  MethodRef Named = H.findMethod(Call.Callee);
+  if (Named && !Exists && !Call.followsTestedCast() &&
+      H.isOrDerivesFrom(Call.Class, Structor.Class))
+    visitSubclassCall(Chain, Named);
+  if (!Named || !Exists)
     return Next::Skip;
-  if (!H.isOrDerivesFrom(Structor.Class, Call.Class)) {
-    if (Call.Doubtful || !H.isOrDerivesFrom(Call.Class, Structor.Class))
-      return Next::Skip;
-    const Class &Subclass = *H.findClass(Call.Class);
-    if (Finding *F =
-            record(Call, Severity::Error, Named.name(),
-                   "virtual '" + Named.name() + "' through a cast to '" +
-                       Subclass.Name + "', which does not exist at that point"))
-      F->Notes.push_back({Subclass.Loc, "'" + Subclass.Name +
-                                            "' is built after its bases, and "
-                                            "destroyed before them"});
-    return Next::Skip;
-  }
 
-  MethodRef Runs = H.finalOverrider(Structor.Class, Call.Target);
+  MethodRef Runs = H.finalOverrider(Structor.Class, Call.Callee);
   if (!Runs || (isFinal(Runs) && !Runs.Is->Pure))
     return Next::Enter;
-  MethodRef Skipped = H.otherOverrider(Structor.Class, Call.Target);
   std::string Name = Runs.name();
+  MethodRef Other = H.otherOverrider(Structor.Class, Call.Callee);
+  bool Settled = Runs.Is->Pure || (Worst && Worst->Level == Severity::Warning);
+  MethodRef Lost =
+      Other && !Settled ? Shared.Skipped.findLost(First, Call) : MethodRef();
   Finding *F = nullptr;
   if (Runs.Is->Pure)
-    F = record(Call, Severity::Error, Name,
+    F = record(Chain, Severity::Error, Name,
                "pure virtual '" + Name + "', which ends the program or worse");
-  else if (Skipped)
-    F = record(Call, Severity::Warning, Name,
-               "virtual '" + Name + "'; the override in '" + Skipped.In->Name +
+  else if (Lost)
+    F = record(Chain, Severity::Warning, Name,
+               "virtual '" + Name + "'; the override in '" + Lost.In->Name +
                    "' will not run");
+  else if (Other)
+    F = record(Chain, Severity::Remark, Name,
+               "virtual '" + Name +
+                   "'; each subclass that overrides it avoids this "
+                   "call or repeats it");
   else
-    F = record(Call, Severity::Remark, Name,
+    F = record(Chain, Severity::Remark, Name,
                "virtual '" + Name + "'; an override of it would not run");
   if (F)
     F->Notes.push_back(
         {Runs.Is->Loc, "'" + Name + (Runs.Is->Pure ? "' is pure" : "' runs")});
-  if (F && Skipped)
-    F->Notes.push_back({Skipped.Is->Loc, "this override is skipped"});
+  if (F && Other)
+    F->Notes.push_back(
+        {(Lost ? Lost : Other).Is->Loc, F->Level == Severity::Remark
+                                            ? "it is overridden here"
+                                            : "this override is skipped"});
   return Runs.Is->Pure ? Next::Skip : Next::Enter;
 }
 
-Next Search::visit(const Arrival &Call) {
-  if (Worst && Worst->Level == Severity::Error)
-    return Next::Stop;
-  if (!Call.isOnObject())
-    return Next::Enter;
+Next CallChecker::visitEarly(CallChain Chain) {
+  const ObjectCall &Call = *Chain.back();
   const Class *Callee = H.findClass(Call.Class);
-  if (First.At->Early && Callee && Callee->Polymorphic && !Call.Doubtful) {
-    record(Call, Severity::Error, Callee->Name + "::...",
-           "a member of '" + Callee->Name +
-               "' before the bases are initialized, which is undefined "
-               "behaviour");
-    return Next::Skip;
-  }
-  if (Call.Virtual)
-    return visitVirtual(Call);
-  // A cast under a condition, to a class that the object is not.
-  return Call.Doubtful && Callee &&
-                 !H.isOrDerivesFrom(Structor.Class, Call.Class)
-             ? Next::Skip
-             : Next::Enter;
+  if (!Callee || !Callee->Polymorphic || Call.followsTestedCast())
+    return visit(Chain);
+  record(
+      Chain, Severity::Error, Callee->Name + "::...",
+      "a member of '" + Callee->Name +
+          "' before the bases are initialized, which is undefined behaviour");
+  return Next::Skip;
 }
 
-Fix Search::qualify(Severity Level) const {
-  const Step &Call = *First.At;
-  if (Level == Severity::Error || Call.What != Step::Kind::Dispatch ||
-      !Call.Rewrite || !First.isOnObject())
+Fix CallChecker::qualify(Severity Level) const {
+  auto Spelling = Shared.Spellings.find(First.Loc);
+  if (Level == Severity::Error || !First.isVirtualOnObject() ||
+      Spelling == Shared.Spellings.end())
     return {};
   // `C::f()` runs the method that it names, which need not be the overrider.
-  MethodRef Runs = H.finalOverrider(Structor.Class, Call.Target);
-  if (!Runs || Runs.Is->Self != Call.Target || isFinal(Runs))
+  MethodRef Runs = H.finalOverrider(Structor.Class, First.Callee);
+  if (!Runs || Runs.Is->Self != First.Callee || isFinal(Runs))
     return {};
-  return C.propose(QualifyCall{&Call, H.sourceClassOf(Structor.Class), Runs});
+  return C.propose(QualifyCall{Spelling->second,
+                               H.sourceClassOf(Structor.Class), Runs,
+                               /*SkipsOverride=*/Level == Severity::Warning});
 }
 
-void Search::run() {
-  C.P.flow().follow(
-      First, First.At->Early ? Effect::CallsMember : Effect::CallsVirtual,
-      Structor.Class, [&](const Arrival &Call) { return visit(Call); });
+static bool precedesBases(const ObjectCall &Call) {
+  return llvm::any_of(llvm::drop_begin(Call.In->Body, Call.Index),
+                      [](const ir::Instruction &I) {
+                        const auto *Later = std::get_if<ir::Call>(&I);
+                        return Later &&
+                               Later->How == ir::CallKind::InitializesBase;
+                      });
+}
+
+void CallChecker::run() {
+  if (precedesBases(First))
+    Shared.Members.follow(First, Structor.Class,
+                          [&](CallChain Chain) { return visitEarly(Chain); });
+  else
+    Shared.Virtual.follow(First, Structor.Class,
+                          [&](CallChain Chain) { return visit(Chain); });
   if (!Worst)
     return;
-  if (C.at(Worst->Loc))
-    Worst->Repair = qualify(Worst->Level);
+  Worst->Repair = qualify(Worst->Level);
   C.report(std::move(*Worst));
 }
 
-void checkCallInCtor(Context &C) {
-  for (const auto &[Self, Variants] : C.P.flow().summaries().bodies())
-    for (const Function *Structor : Variants)
-      // A default member initializer may lie in another file.
-      if (Structor->What != Function::Kind::Plain &&
-          llvm::any_of(Structor->Steps, [&](auto &S) { return C.at(S.Loc); }))
-        for (const Arrival &First : C.P.flow().callsOnThis(*Structor))
-          Search(C, *Structor, First).run();
+static void runCallInCtor(Context &C) {
+  Searches Shared(C.P);
+  for (const Function *Structor : C.P.bodies().all()) {
+    if (Structor->What == Function::Kind::Plain || !C.reportsIn(*Structor))
+      continue;
+    for (const ObjectCall &First : C.P.objectFlow().followThis(*Structor).Calls)
+      if (C.at(First.Loc))
+        CallChecker(C, Shared, First).run();
+  }
 }
+
+const Rule check::CallInCtor{
+    .Name = "vtidy-call-in-ctor",
+    .Summary = "a virtual call on an object under construction or destruction",
+    .Run = runCallInCtor,
+    .Worst = Severity::Error};
 
 } // namespace vtidy

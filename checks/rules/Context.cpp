@@ -7,6 +7,14 @@ const Settings *Context::at(const Location &Loc) const {
   return Here && Here->Checks.contains(Running.Name) ? Here : nullptr;
 }
 
+bool Context::reportsIn(const Function &F) const {
+  // A default member initializer may lie in another file than its constructor.
+  return at(F.Loc) || (F.isConstructor() &&
+                       llvm::any_of(F.Body, [&](const ir::Instruction &I) {
+                         return ir::locationOf(I) && at(*ir::locationOf(I));
+                       }));
+}
+
 void Context::report(Finding F) {
   if (!at(F.Loc))
     return;
@@ -30,12 +38,11 @@ std::string count(size_t Number, llvm::StringRef Noun) {
   return llvm::formatv("{0} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
 }
 
-void addChain(const Arrival &End, llvm::StringRef Callee, Finding &F) {
+void addChain(CallChain Chain, llvm::StringRef Callee, Finding &F) {
   // Both ends of a long chain say more than its middle.
   constexpr size_t AtEachEnd = 16;
-  std::vector<const Arrival *> Chain = End.chain();
   for (size_t I = 1; I < Chain.size(); ++I) {
-    const Arrival &Link = *Chain[I];
+    const ObjectCall &Link = *Chain[I];
     size_t Left = Chain.size() - 1 - I;
     std::string Text =
         llvm::formatv("'{0}' calls '{1}'", Link.In->Name,
@@ -44,7 +51,7 @@ void addChain(const Arrival &End, llvm::StringRef Callee, Finding &F) {
       Text += ", and " + count(Left - AtEachEnd, "more call") + " follow";
       I += Left - AtEachEnd;
     }
-    F.Notes.push_back({Link.At->Loc, std::move(Text)});
+    F.Notes.push_back({Link.Loc, std::move(Text)});
   }
   F.ChainLength = F.Notes.size();
 }

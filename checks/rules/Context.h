@@ -3,6 +3,7 @@
 #ifndef VTIDY_RULES_CONTEXT_H
 #define VTIDY_RULES_CONTEXT_H
 
+#include "edit/CallEdits.h"
 #include "edit/Safety.h"
 #include "rules/Rules.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,6 +22,8 @@ public:
 
   /// The settings at a place; null where this check reports nothing.
   const Settings *at(const Location &Loc) const;
+  /// Whether it reports in the file of the function, or of any of its calls.
+  bool reportsIn(const Function &F) const;
   void report(Finding F);
   /// The fix for a change, safe or not.
   Fix propose(const Change &Proposed) {
@@ -39,20 +42,18 @@ private:
 /// "1 call", "2 calls"
 std::string count(size_t Number, llvm::StringRef Noun);
 
-/// Adds a note for each call after the first that leads to `End`.
-void addChain(const Arrival &End, llvm::StringRef Callee, Finding &F);
+/// Adds a note for each call after the first of the chain, which ends in
+/// `Callee`.
+void addChain(CallChain Chain, llvm::StringRef Callee, Finding &F);
 
 /// Adds a note at each of the first few places.
 void addExamples(llvm::ArrayRef<const Use *> Uses, const llvm::Twine &Text,
                  Finding &F);
 
-void checkCallInCtor(Context &C);
-void checkCouldBeFinal(Context &C);
-void checkDeadVirtual(Context &C);
-void checkHiddenMember(Context &C);
-void checkNeverOverridden(Context &C);
-void checkQualifiedCall(Context &C);
-void checkRawMemory(Context &C);
+namespace check {
+#define VTIDY_CHECK(Name) extern const Rule Name;
+#include "rules/Checks.def"
+} // namespace check
 
 } // namespace vtidy
 

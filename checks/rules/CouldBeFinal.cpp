@@ -6,6 +6,8 @@ namespace vtidy {
 
 using llvm::StringRef;
 
+constexpr Option EveryLeaf{"vtidy-could-be-final.EveryLeaf", "false"};
+
 /// The calls that a finding counts: each place in project code once.
 static std::vector<const Use *> countable(Program &P,
                                           std::vector<const Use *> Calls) {
@@ -29,19 +31,23 @@ static Finding describe(const Location &Loc, std::string Subject,
   return F;
 }
 
-static void checkLeaf(Context &C, const SourceClass &Owner, bool EveryLeaf) {
+static bool isNamedByMacro(const Class &Written) {
+  return Written.Editable && Written.Editable->Spelling.NameFromMacro;
+}
+
+static void checkLeaf(Context &C, const SourceClass &Owner, bool EvenUncalled) {
   const Class &Written = Owner.written();
   // Only an instantiation tells whether a dependent base leaves it abstract.
   if (Owner.any(&Class::Final) || Owner.any(&Class::Abstract) ||
-      !Owner.any(&Class::Polymorphic) || Written.HeadFromMacro ||
+      !Owner.any(&Class::Polymorphic) || isNamedByMacro(Written) ||
       Written.Identifier.empty() ||
-      (Written.HasDependentBase && Owner.Records.back()->Dependent))
+      (Written.hasDependentBase() && Owner.Records.back()->isDependent()))
     return;
   std::vector<const Use *> Calls;
   for (const Class *Record : Owner.Records)
     llvm::append_range(Calls, C.P.usage().callsOn(Record->Self));
   std::vector<const Use *> Counted = countable(C.P, Calls);
-  if ((Counted.empty() && !EveryLeaf) ||
+  if ((Counted.empty() && !EvenUncalled) ||
       C.leaveOut(C.P.openness().aboutSubclasses(Owner)))
     return;
   Finding F =
@@ -50,14 +56,14 @@ static void checkLeaf(Context &C, const SourceClass &Owner, bool EveryLeaf) {
   C.report(std::move(F));
 }
 
-static void checkOverride(Context &C, const MethodRef &M, bool EveryLeaf) {
+static void checkOverride(Context &C, const MethodRef &M, bool EvenUncalled) {
   if (M.Is->Overrides.empty() || M.Is->Final || M.Is->Pure ||
       M.Is->Destructor || !C.P.hierarchy().overridersOf(M.Is->Pattern).empty())
     return;
   std::vector<const Use *> Calls =
       C.P.usage().of(C.P.hierarchy(), *M.Is, Use::Kind::VirtualCall);
   std::vector<const Use *> Counted = countable(C.P, Calls);
-  if ((Counted.empty() && !EveryLeaf) ||
+  if ((Counted.empty() && !EvenUncalled) ||
       C.leaveOut(C.P.openness().aboutOverrides(M)))
     return;
   Finding F = describe(M.Is->Loc, M.name(), "no subclass overrides", Counted);
@@ -66,19 +72,25 @@ static void checkOverride(Context &C, const MethodRef &M, bool EveryLeaf) {
   C.report(std::move(F));
 }
 
-void checkCouldBeFinal(Context &C) {
+static void runCouldBeFinal(Context &C) {
   for (const SourceClass &Owner : C.P.hierarchy().sourceClasses()) {
     const Class &Written = Owner.written();
     const Settings *Here = C.at(Written.Loc);
     if (!Here)
       continue;
-    bool EveryLeaf = Here->flag(option::EveryLeaf);
+    bool EvenUncalled = Here->flag(EveryLeaf);
     if (Owner.Subclasses.empty())
-      checkLeaf(C, Owner, EveryLeaf);
-    else if (!Written.HasDependentBase && !Written.HeadFromMacro)
+      checkLeaf(C, Owner, EvenUncalled);
+    else if (!Written.hasDependentBase() && !isNamedByMacro(Written))
       for (const Method &M : Written.Methods)
-        checkOverride(C, {&Written, &M}, EveryLeaf);
+        checkOverride(C, {&Written, &M}, EvenUncalled);
   }
 }
+
+const Rule check::CouldBeFinal{
+    .Name = "vtidy-could-be-final",
+    .Summary = "a class or override where 'final' would make calls direct",
+    .Run = runCouldBeFinal,
+    .Options = EveryLeaf};
 
 } // namespace vtidy

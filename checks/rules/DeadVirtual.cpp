@@ -4,7 +4,7 @@
 
 namespace vtidy {
 
-void checkDeadVirtual(Context &C) {
+static void runDeadVirtual(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
   Liveness &Live = C.P.liveness();
   std::vector<KeptMethod> DeadVirtuals = Live.deadVirtuals();
@@ -32,5 +32,12 @@ void checkDeadVirtual(Context &C) {
     C.report(std::move(F));
   }
 }
+
+const Rule check::DeadVirtual{
+    .Name = "vtidy-dead-virtual",
+    .Summary = "a virtual method that is linked in but never called",
+    .Run = runDeadVirtual,
+    .OnByDefault = false,
+    .Needs = Detail::Linking};
 
 } // namespace vtidy

@@ -1,10 +1,16 @@
 // vtidy-hidden-member; see docs/checks/hidden-member.md.
 
+#include "edit/TokenEdits.h"
 #include "rules/Context.h"
 
 namespace vtidy {
 
 using llvm::StringRef;
+
+constexpr Option IgnoredNames{
+    "vtidy-hidden-member.IgnoredNames",
+    "classof;ID;create;Create;New;instance;SetUpTestSuite;TearDownTestSuite;"
+    "SetUpTestCase;TearDownTestCase"};
 
 namespace {
 
@@ -41,14 +47,15 @@ static bool counts(const Inherited &From) {
 }
 
 static bool hasSameSignature(const Member &A, const Member &B) {
-  return A.Function && B.Function && A.Template == B.Template &&
-         A.Parameters == B.Parameters &&
-         (A.Qualifiers == B.Qualifiers || A.Static || B.Static);
+  return A.Function && B.Function &&
+         A.Function->Template == B.Function->Template &&
+         A.Function->Parameters == B.Function->Parameters &&
+         (A.Function->Qualifiers == B.Function->Qualifiers || A.Static ||
+          B.Static);
 }
 
-static bool isNearMiss(const Member &Own, const Member &Base) {
-  if (!Base.Virtual || Base.Override || Own.Static ||
-      Own.Parameters.size() != Base.Parameters.size())
+static bool isNearMiss(const MemberFunction &Own, const MemberFunction &Base) {
+  if (Own.Parameters.size() != Base.Parameters.size())
     return false;
   auto Differences =
       llvm::count_if(llvm::zip(Own.Parameters, Base.Parameters), [](auto Pair) {
@@ -60,66 +67,75 @@ static bool isNearMiss(const Member &Own, const Member &Base) {
 }
 
 /// Whether a caller with the subclass in hand can no longer name the overload.
-static bool isUnreachable(const SharedName &Names, const Member &Base) {
-  return Base.Function && Base.Visible && !Base.Restored && !Base.Override &&
-         !Base.Private && !Base.Deleted &&
-         llvm::none_of(Names.Own, [&](const Member &Own) {
-           return hasSameSignature(Own, Base);
+static bool isUnreachable(const SharedName &Names,
+                          const InheritedMember &Base) {
+  return Base.Decl.Function && Base.Visible && !Base.Restored &&
+         !Base.Overridden && !Base.Private && !Base.Decl.isDeleted() &&
+         llvm::none_of(Names.Own, [&](const OwnMember &Own) {
+           return hasSameSignature(Own.Decl, Base.Decl);
          });
 }
 
 static Hiding classify(const SharedName &Names, const Member &Own,
-                       const Member &Base) {
-  if ((Base.Private && !Base.Virtual) || Base.Deleted)
+                       const InheritedMember &Other) {
+  const Member &Base = Other.Decl;
+  if ((Other.Private && !Base.isVirtual()) || Base.isDeleted())
     return Hiding::None;
   bool Static = Own.Static || Base.Static;
   if (!Own.Function || !Base.Function) {
     if (Static)
       return Hiding::Static;
-    return Own.Function == Base.Function ? Hiding::Field : Hiding::OtherKind;
+    return Own.Function || Base.Function ? Hiding::OtherKind : Hiding::Field;
   }
-  if (hasSameSignature(Own, Base) && !Base.Virtual)
+  if (hasSameSignature(Own, Base) && !Base.isVirtual())
     return Static ? Hiding::Static : Hiding::Signature;
-  if (isNearMiss(Own, Base))
+  if (Base.isVirtual() && !Other.Overridden && !Own.Static &&
+      isNearMiss(*Own.Function, *Base.Function))
     return Hiding::NearMiss;
-  return isUnreachable(Names, Base) ? Hiding::Overload : Hiding::None;
+  return isUnreachable(Names, Other) ? Hiding::Overload : Hiding::None;
+}
+
+/// It makes no difference which of two equal bodies runs.
+static bool behavesAlike(const Member &A, const Member &B) {
+  return hasSameSignature(A, B) && A.Function->Behaviour != Id::None &&
+         A.Function->Behaviour == B.Function->Behaviour;
 }
 
 static Hidden findWorst(const SharedName &Names, const Member &Own,
                         bool Ignored) {
   Hidden Worst;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts))
-    for (const Member &Base : From.Members) {
-      if (Ignored && (Own.Static || Base.Static))
+    for (const InheritedMember &Base : From.Members) {
+      if (Ignored && (Own.Static || Base.Decl.Static))
         continue;
       Hiding How = classify(Names, Own, Base);
-      // It makes no difference which of two equal bodies runs.
-      if (How > Worst.How && hasSameSignature(Own, Base) &&
-          Own.Behaviour != Id::None && Own.Behaviour == Base.Behaviour)
+      if (How <= Worst.How)
+        continue;
+      if (behavesAlike(Own, Base.Decl))
         return {};
-      if (How > Worst.How)
-        Worst = {How, &From, &Base};
+      Worst = {How, &From, &Base.Decl};
     }
   return Worst;
 }
 
-static Fix addUsing(const SharedName &Names) {
-  std::optional<Edit> All;
+static Fix restoreOverloads(const SharedName &Names) {
+  if (!Names.Start || llvm::any_of(Names.Own, [](const OwnMember &Own) {
+        return !Own.Decl.Function;
+      }))
+    return {};
+  std::vector<const Inherited *> Bases;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts)) {
     if (llvm::none_of(From.Members,
                       [&](auto &Base) { return isUnreachable(Names, Base); }))
       continue;
-    if (!From.AddUsing ||
-        !llvm::all_of(Names.Own, std::mem_fn(&Member::Function)))
+    if (From.Qualifier.empty())
       return {};
-    if (llvm::any_of(From.Members, std::mem_fn(&Member::Private)))
+    if (llvm::any_of(From.Members, std::mem_fn(&InheritedMember::Private)))
       return {.Caveat = "a using-declaration cannot name a private overload"};
-    if (All)
-      All->Text += From.AddUsing->Text;
-    else
-      All = From.AddUsing;
+    Bases.push_back(&From);
   }
-  return All ? Fix{{*All}, "it can change overload resolution"} : Fix();
+  std::optional<Edit> Using = addUsing(Names, Bases);
+  return Using ? Fix{{*Using}, "it can change overload resolution"} : Fix();
 }
 
 static const char *formatOf(Hiding How) {
@@ -153,12 +169,12 @@ static Finding describe(Program &P, const SharedName &Names, const Member &Own,
             .Subject = Subject,
             .Message = llvm::formatv(formatOf(Found.How), Subject, Base),
             .Notes = {{Found.Is->Loc, "'" + Base + "' is declared here"}},
-            .Repair = addUsing(Names)};
+            .Repair = restoreOverloads(Names)};
   if (F.Level == Severity::Remark)
     return F;
   std::vector<const Use *> Calls = P.usage().of(
-      Found.Is->Self, Found.Is->Virtual ? Use::Kind::VirtualCall
-                                        : Use::Kind::StaticallyBoundCall);
+      Found.Is->Self, Found.Is->isVirtual() ? Use::Kind::VirtualCall
+                                            : Use::Kind::StaticallyBoundCall);
   // Only an object that is known by one of the bases can be the subclass.
   llvm::erase_if(Calls, [&](const Use *Call) {
     return !llvm::is_contained(llvm::drop_begin(Names.Lineage), Call->Other);
@@ -172,11 +188,11 @@ static Finding describe(Program &P, const SharedName &Names, const Member &Own,
 
 static void checkName(Context &C, const SharedName &Names,
                       const Settings &Here) {
-  bool Ignored =
-      llvm::is_contained(Here.list(option::IgnoredNames), Names.Name);
+  bool Ignored = llvm::is_contained(Here.list(IgnoredNames), Names.Name);
   std::vector<std::pair<const Member *, Hidden>> Found;
-  for (const Member &Own : Names.Own) {
-    if (Own.Override || Own.Deleted || Own.FromMacro ||
+  for (const OwnMember &Each : Names.Own) {
+    const Member &Own = Each.Decl;
+    if (Each.Overrides || Own.isDeleted() || Each.FromMacro ||
         C.P.usage().has(Own.Pattern, Use::Kind::Forwards))
       continue;
     Hidden Worst = findWorst(Names, Own, Ignored);
@@ -184,7 +200,8 @@ static void checkName(Context &C, const SharedName &Names,
       continue;
     // A const and non-const pair is one finding.
     auto Pair = llvm::find_if(Found, [&](const auto &Other) {
-      return Other.first->Parameters == Own.Parameters;
+      return Own.Function && Other.first->Function &&
+             Other.first->Function->Parameters == Own.Function->Parameters;
     });
     if (Pair == Found.end())
       Found.emplace_back(&Own, Worst);
@@ -195,13 +212,20 @@ static void checkName(Context &C, const SharedName &Names,
     C.report(describe(C.P, Names, *Own, Worst));
 }
 
-void checkHiddenMember(Context &C) {
+static void runHiddenMember(Context &C) {
   for (const Facts *Set : C.P.factSets())
     for (const SharedName &Names : Set->SharedNames)
       if (!Names.Own.empty() && !Names.Lineage.empty() &&
           !isPerClassOperator(Names.Name))
-        if (const Settings *Here = C.at(Names.Own.front().Loc))
+        if (const Settings *Here = C.at(Names.Own.front().Decl.Loc))
           checkName(C, Names, *Here);
 }
+
+const Rule check::HiddenMember{
+    .Name = "vtidy-hidden-member",
+    .Summary = "a member that hides a base's, and does not override it",
+    .Run = runHiddenMember,
+    .Worst = Severity::Warning,
+    .Options = IgnoredNames};
 
 } // namespace vtidy

@@ -4,17 +4,19 @@
 
 namespace vtidy {
 
-/// `virtual void anchor();` pins the vtable to one unit, and a tripwire makes
-/// a misspelt override an error. Neither is meant to be overridden.
+/// `virtual void anchor();` pins the vtable to one unit. A private method with
+/// a private result type makes a misspelt override an error, as GoogleTest's
+/// `Setup()` does for `SetUp()`. Neither is meant to be overridden.
 static bool isDeliberate(Program &P, const Method &M) {
-  if ((!M.Tripwire && !M.Key) ||
+  bool CatchesTypo = M.Private && M.PrivateResult;
+  if ((!CatchesTypo && !M.Key) ||
       llvm::any_of(P.hierarchy().instancesOf(M.Pattern),
                    [&](const MethodRef &Each) {
                      return P.usage().isUsed(Each.Is->Self);
                    }))
     return false;
-  return M.Tripwire || llvm::any_of(P.usage().definitionsOf(P.hierarchy(), M),
-                                    std::mem_fn(&Definition::Empty));
+  return CatchesTypo || llvm::any_of(P.usage().definitionsOf(P.hierarchy(), M),
+                                     std::mem_fn(&Definition::Empty));
 }
 
 static bool standsAlone(Program &P, const MethodRef &M) {
@@ -60,10 +62,15 @@ static void checkClass(Context &C, const SourceClass &Owner) {
   }
 }
 
-void checkNeverOverridden(Context &C) {
+static void runNeverOverridden(Context &C) {
   for (const SourceClass &Owner : C.P.hierarchy().sourceClasses())
     if (C.at(Owner.written().Loc))
       checkClass(C, Owner);
 }
+
+const Rule check::NeverOverridden{.Name = "vtidy-never-overridden",
+                                  .Summary =
+                                      "a virtual method that nothing overrides",
+                                  .Run = runNeverOverridden};
 
 } // namespace vtidy

@@ -1,130 +1,266 @@
 // vtidy-raw-memory; see docs/checks/raw-memory.md.
 
-#include "rules/ByteFunctions.h"
+#include "facts/LibraryModels.h"
+#include "program/flow/Lifetimes.h"
+#include "program/flow/ObjectBytes.h"
 #include "rules/Context.h"
 
 namespace vtidy {
 
-using Kind = ByteAccess::Kind;
+using llvm::StringRef;
+using Access = ir::AccessBytes::Kind;
 
-static void addTrail(llvm::ArrayRef<Mention> Trail, Finding &F) {
-  for (const Mention &Each : Trail)
-    F.Notes.push_back({Each.Loc, Each.Text});
+constexpr Option ExtraFunctions{"vtidy-raw-memory.ExtraFunctions", ""};
+constexpr Option IgnoreVoidCasts{"vtidy-raw-memory.IgnoreVoidCasts", "false"};
+constexpr Option RawMemoryOptions[] = {ExtraFunctions, IgnoreVoidCasts};
+
+namespace {
+
+class RawMemoryChecker {
+public:
+  explicit RawMemoryChecker(Context &C);
+
+  void checkCastToBytes(const Function &In, ir::Value Cast);
+  void checkCastFromBytes(const Function &In, const ir::Cast &Cast);
+
+private:
+  void checkCall(const ObjectCall &First, const ObjectBytes &Bytes,
+                 const Location &Shown);
+  Finding describe(CallChain Chain, Access How, const ObjectType &Type) const;
+  CallSearch &searchFor(const std::vector<std::string> &Extra);
+
+  Context &C;
+  std::map<Location, const WholeObjectCopy *> Copies;
+  /// One for each value of option ExtraFunctions.
+  std::map<std::vector<std::string>, CallSearch> Searches;
+};
+
+} // namespace
+
+RawMemoryChecker::RawMemoryChecker(Context &C) : C(C) {
+  for (const Facts *Set : C.P.factSets())
+    for (const WholeObjectCopy &Each : Set->WholeObjectCopies)
+      Copies.try_emplace(Each.Loc, &Each);
 }
 
-/// A range from a plain member is innocent unless its size proves otherwise.
-static bool reachesPointer(const ByteAccess &Access, const Exposure &Object) {
-  return Access.Size ? *Access.Size > Object.Distance : !Object.Interior;
+/// Either name may have qualifiers that the other lacks.
+static bool isSameName(StringRef A, StringRef B) {
+  if (A.size() < B.size())
+    std::swap(A, B);
+  return !B.empty() && A.consume_back(B) && (A.empty() || A.ends_with("::"));
 }
 
-static Finding describe(const Arrival &Call, Kind What,
-                        const Exposure &Object) {
+CallSearch &RawMemoryChecker::searchFor(const std::vector<std::string> &Extra) {
+  auto IsExtra = [Extra, &Code = C.P.bodies()](const ObjectCall &Call) {
+    return Call.Position == size_t(Call.Class != Id::None) &&
+           llvm::any_of(Extra, [&](StringRef Each) {
+             return isSameName(Each, Code.nameOf(Call.Callee));
+           });
+  };
+  return Searches.try_emplace(Extra, C.P.objectFlow(), IsExtra).first->second;
+}
+
+/// How many bytes the call touches, where its arguments tell.
+static std::optional<uint64_t> sizeOf(const ObjectCall &Call) {
+  if (!Call.access() || Call.Entry->Arguments.empty())
+    return std::nullopt;
+  uint64_t Size = 1;
+  for (const Known &Factor : Call.Entry->Arguments) {
+    if (!Factor.Number)
+      return std::nullopt;
+    Size = llvm::SaturatingMultiply<uint64_t>(Size, *Factor.Number);
+  }
+  return Size;
+}
+
+/// Adds the members that lead to the pointer, and then its class.
+static void explain(const VtablePointer &Pointer, const ObjectTypes &Types,
+                    Finding &F) {
+  for (const ObjectType::DataMember *Member : Pointer.Path)
+    if (!Member->Name.empty())
+      F.Notes.push_back(
+          {Member->Loc, "member '" + Types.findMember(Member->Self).In->Name +
+                            "::" + Member->Name + "' holds it"});
+  F.Notes.push_back(
+      {Pointer.Owner->Loc,
+       "'" + Pointer.Owner->Name + "' has a vtable pointer for its virtual " +
+           (Pointer.Owner->isPolymorphic() ? "methods" : "bases")});
+}
+
+Finding RawMemoryChecker::describe(CallChain Chain, Access How,
+                                   const ObjectType &Type) const {
   const char *Format = "'{0}' overwrites the vtable pointer of '{1}', which is "
                        "undefined behaviour";
-  if (What == Kind::Reads)
+  if (How == Access::Reads)
     Format = "'{0}' reads the vtable pointer of '{1}' as if it were data";
-  else if (What == Kind::Moves)
+  else if (How == Access::Moves)
     Format = "'{0}' moves '{1}' and its vtable pointer bytewise, with no "
              "constructor";
-  llvm::StringRef Name = plainName(Call.At->Name);
-  Finding F{.Level = What == Kind::Writes ? Severity::Error : Severity::Warning,
-            .Message = llvm::formatv(Format, Name, Object.Type)};
-  if (Call.Previous)
-    F.Message = "through '" + Call.chain()[1]->In->Name + "', " + F.Message;
-  else if (Call.At->Rewrite)
-    F.Repair = {{*Call.At->Rewrite}, "assignment may do more than copy bytes"};
-  addChain(Call, Name, F);
-  addTrail(Object.Trail, F);
+  const ObjectCall &Last = *Chain.back();
+  StringRef Name = Last.access() ? Last.access()->Function
+                                 : C.P.bodies().nameOf(Last.Callee);
+  Finding F{.Level =
+                How == Access::Writes ? Severity::Error : Severity::Warning,
+            .Message = llvm::formatv(Format, Name, Type.Name)};
+  if (Chain.size() > 1)
+    F.Message = "through '" + Chain[1]->In->Name + "', " + F.Message;
+  else if (auto Copy = Copies.find(Last.Loc); Copy != Copies.end())
+    F.Repair = {rewriteAsAssignment(*Copy->second),
+                "assignment may do more than copy bytes"};
+  addChain(Chain, Name, F);
   return F;
 }
 
-/// The project's own calls that instantiate a library's template.
-static std::vector<Location> findInstantiations(Program &P, Id Template) {
-  std::vector<Location> Places;
-  llvm::SmallSetVector<Id, 4> Callees;
-  Callees.insert(Template);
-  for (size_t I = 0; I < Callees.size(); ++I)
-    for (const Use *Call : P.usage().of(Callees[I], Use::Kind::Instantiates))
-      if (P.files().isProject(Call->Loc.File))
-        Places.push_back(Call->Loc);
-      else
-        Callees.insert(Call->Other);
-  return Places;
-}
-
-static void checkExposure(Context &C, const Function &In, const Step &At,
-                          const Exposure &Object, const Location &Shown) {
-  const Settings *Here = C.at(Shown);
-  if (!Here || (Object.VoidCast && Here->flag(option::IgnoreVoidCasts)))
+void RawMemoryChecker::checkCall(const ObjectCall &First,
+                                 const ObjectBytes &Bytes,
+                                 const Location &Shown) {
+  int64_t Start = Bytes.Offset + First.Offset.value_or(0);
+  std::optional<VtablePointer> Pointer =
+      C.P.types().findVtablePointer(Bytes.Type->Self, Start);
+  if (!First.Offset || Start < 0 || !Pointer)
     return;
-  std::vector<std::string> Extra = Here->list(option::ExtraFunctions);
   std::optional<Finding> Worst;
-  C.P.flow().follow(
-      C.P.flow().callExposing(In, At, Object), Effect::PassesBytes, Id::None,
-      [&](const Arrival &Call) {
-        std::optional<ByteAccess> Access = accessOf(Call, Extra);
-        if (!Access)
-          return Next::Enter;
-        if (Access->What == Kind::None || !reachesPointer(*Access, Object))
+  searchFor(C.at(Shown)->list(ExtraFunctions))
+      .follow(First, Id::None, [&](CallChain Chain) {
+        const ObjectCall &Last = *Chain.back();
+        // A range from a plain member is innocent unless its size proves
+        // otherwise.
+        std::optional<uint64_t> Size = sizeOf(Last);
+        if (Size ? *Size <=
+                       uint64_t(std::max<int64_t>(Pointer->Offset - Start, 0))
+                 : Bytes.FromMember || Start != 0)
           return Next::Skip;
-        if (!Worst || Access->What == Kind::Writes)
-          Worst = describe(Call, Access->What, Object);
-        return Access->What == Kind::Writes ? Next::Stop : Next::Skip;
+        Access How = Last.access() ? Last.access()->How : Access::Writes;
+        if (!Worst || How == Access::Writes)
+          Worst = describe(Chain, How, *Bytes.Type);
+        return How == Access::Writes ? Next::Stop : Next::Skip;
       });
-  if (!Worst)
+  if (!Worst ||
+      Lifetimes(C.P.bodies(), *First.In).mayBeEmpty(Bytes.Cast, First.Index))
     return;
+  explain(*Pointer, C.P.types(), *Worst);
   Worst->Loc = Shown;
-  Worst->Subject = In.Name;
-  if (Shown != At.Loc) {
-    Worst->Notes.insert(Worst->Notes.begin(),
-                        {At.Loc, "'" + In.Name + "' takes it as bytes here"});
+  Worst->Subject = First.In->Name;
+  if (Shown != First.Loc) {
+    Worst->Notes.insert(
+        Worst->Notes.begin(),
+        {First.Loc, "'" + First.In->Name + "' takes it as bytes here"});
     ++Worst->ChainLength;
   }
   C.report(std::move(*Worst));
 }
 
-static void checkAllocation(Context &C, const Allocation &Block) {
-  llvm::StringRef Allocator = plainName(Block.Allocator);
-  if (!C.at(Block.Loc) || (Allocator != "malloc" && Allocator != "calloc"))
-    return;
-  // Storage that leaves the function may get its object anywhere else.
-  if (!Block.Used) {
-    bool SeesAll = C.P.scope().WholeProgram ||
-                   (!Block.Trail.empty() &&
-                    C.P.files().isSource(Block.Trail.back().Loc.File));
-    if (!SeesAll || llvm::StringRef(Block.Within).ends_with("::allocate") ||
-        C.P.usage().has(Block.Class, Use::Kind::PlacementNew))
-      return;
+/// The project's own calls that lead to an instantiation of a library's
+/// template.
+static std::vector<Location> findProjectCalls(Program &P, Id Instantiation) {
+  std::vector<Location> Places;
+  llvm::SmallSetVector<Id, 4> Callees;
+  Callees.insert(Instantiation);
+  for (size_t I = 0; I < Callees.size(); ++I)
+    for (auto [Caller, Call] : P.bodies().callsOf(Callees[I]))
+      if (Call && P.files().isProject(Call->Loc.File))
+        Places.push_back(Call->Loc);
+      else if (Call && Caller->Instantiation)
+        Callees.insert(Caller->Self);
+  return Places;
+}
+
+/// Whether only branches that are never taken lead to the instantiation.
+static bool isOnlyInDeadBranches(const Bodies &Code,
+                                 const Function &Instantiation) {
+  llvm::SmallSetVector<const Function *, 4> Callees;
+  Callees.insert(&Instantiation);
+  for (size_t I = 0; I < Callees.size(); ++I) {
+    if (!Callees[I]->Instantiation || Code.callsOf(Callees[I]->Self).empty())
+      return false;
+    for (auto [Caller, Call] : Code.callsOf(Callees[I]->Self))
+      if (Call)
+        Callees.insert(Caller);
   }
+  return true;
+}
+
+void RawMemoryChecker::checkCastToBytes(const Function &In, ir::Value Cast) {
+  std::optional<ObjectBytes> Bytes = findObjectBytes(C.P.types(), In, Cast);
+  if (!Bytes || isOnlyInDeadBranches(C.P.bodies(), In))
+    return;
+  bool VoidCast =
+      ir::definitionOf<ir::Cast>(In.Body, Cast)->How == ir::Cast::Kind::ToVoid;
+  for (const ObjectCall &First : C.P.objectFlow().followBytes(In, Cast).Calls)
+    for (const Location &Shown :
+         C.P.files().isProject(First.Loc.File) || !In.Instantiation
+             ? std::vector{First.Loc}
+             : findProjectCalls(C.P, In.Self))
+      if (const Settings *Here = C.at(Shown);
+          Here && !(VoidCast && Here->flag(IgnoreVoidCasts)))
+        checkCall(First, *Bytes, Shown);
+}
+
+void RawMemoryChecker::checkCastFromBytes(const Function &In,
+                                          const ir::Cast &Cast) {
+  const ObjectTypes &Types = C.P.types();
+  std::optional<VtablePointer> Pointer = Types.findVtablePointer(Cast.To);
+  Lifetimes Life(C.P.bodies(), In);
+  std::optional<Allocation> Block =
+      Pointer ? Life.allocationOf(Cast.Operand) : std::nullopt;
+  if (!Block || !Block->FromMalloc || !C.at(Block->Loc))
+    return;
+
+  const Location *Used = nullptr;
+  bool HandedOn = false, Freed = false;
+  auto IsBlock = [&](ir::Value V) { return Life.sourceOf(V) == Block->Block; };
+  for (const ir::Instruction &I : In.Body) {
+    if (const auto *Placed = std::get_if<ir::Construct>(&I);
+        Placed && Types.findVtablePointer(Placed->Class))
+      return;
+    if (const auto *Use = std::get_if<ir::UseMember>(&I);
+        Use && !Used && !HandedOn && IsBlock(Use->Object))
+      Used = &Use->Loc;
+    // Any function of the project may construct the object.
+    if (const auto *Call = std::get_if<ir::Call>(&I))
+      HandedOn |= llvm::any_of(Call->Arguments, IsBlock);
+    if (const auto *End = std::get_if<ir::Destroy>(&I))
+      Freed |= End->How == ir::Destroy::Kind::Free && IsBlock(End->Object);
+  }
+  // Storage that leaves the function may get its object anywhere else.
+  bool SeesAll = C.P.scope().WholeProgram ||
+                 C.P.files().isSource(Pointer->Owner->Loc.File);
+  if (!Used &&
+      (Freed || !SeesAll || C.P.usage().has(Cast.To, Use::Kind::PlacementNew) ||
+       C.P.usage().has(Pointer->Owner->Self, Use::Kind::PlacementNew)))
+    return;
   Finding F{.Level = Severity::Error,
-            .Loc = Block.Loc,
-            .Subject = Block.Within,
-            .Message = llvm::formatv("'{0}' runs no constructor, so the vtable "
-                                     "pointer of '{1}' is never set",
-                                     Allocator, Block.Type)};
-  if (Block.Used)
-    F.Notes.push_back({*Block.Used, "the storage is used as an object here"});
-  addTrail(Block.Trail, F);
+            .Loc = Block->Loc,
+            .Subject = In.Name,
+            .Message =
+                llvm::formatv("'{0}' runs no constructor, so the vtable "
+                              "pointer of '{1}' is never set",
+                              Block->Function, Types.find(Cast.To)->Name)};
+  if (Used)
+    F.Notes.push_back({*Used, "the storage is used as an object here"});
+  explain(*Pointer, Types, F);
   C.report(std::move(F));
 }
 
-static void checkFunction(Context &C, const Function &In) {
-  for (const Step &At : In.Steps)
-    for (const Exposure &Object : At.Exposures)
-      for (const Location &Shown : C.P.files().isProject(At.Loc.File)
-                                       ? std::vector{At.Loc}
-                                       : findInstantiations(C.P, In.Self))
-        checkExposure(C, In, At, Object, Shown);
+static void runRawMemory(Context &C) {
+  RawMemoryChecker Checker(C);
+  for (const Function *In : C.P.bodies().all()) {
+    if ((!In->Instantiation && !C.reportsIn(*In)) || managesStorage(In->Name))
+      continue;
+    for (auto [Index, I] : llvm::enumerate(In->Body))
+      if (const auto *Cast = std::get_if<ir::Cast>(&I);
+          Cast && Cast->yieldsBytes())
+        Checker.checkCastToBytes(*In, ir::valueAt(Index));
+      else if (Cast && Cast->How == ir::Cast::Kind::FromBytes)
+        Checker.checkCastFromBytes(*In, *Cast);
+  }
 }
 
-void checkRawMemory(Context &C) {
-  for (const auto &[Self, Variants] : C.P.flow().summaries().bodies())
-    for (const Function *In : Variants)
-      if (In->Exposes)
-        checkFunction(C, *In);
-  for (const Facts *Set : C.P.factSets())
-    for (const Allocation &Block : Set->Allocations)
-      checkAllocation(C, Block);
-}
+const Rule check::RawMemory{
+    .Name = "vtidy-raw-memory",
+    .Summary = "bytewise access to an object with a vtable pointer",
+    .Run = runRawMemory,
+    .Worst = Severity::Error,
+    .Options = RawMemoryOptions};
 
 } // namespace vtidy

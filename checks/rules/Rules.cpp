@@ -1,30 +1,13 @@
 #include "rules/Context.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
 llvm::ArrayRef<Rule> rules() {
-  static constexpr Rule All[] = {
-      {"vtidy-call-in-ctor",
-       "a virtual call on an object under construction or destruction",
-       checkCallInCtor, Severity::Error},
-      {"vtidy-could-be-final",
-       "a class or override where 'final' would make calls direct",
-       checkCouldBeFinal},
-      {"vtidy-dead-virtual",
-       "a virtual method that is linked in but never called", checkDeadVirtual,
-       Severity::Remark,
-       /*OnByDefault=*/false, Detail::Linking},
-      {"vtidy-hidden-member",
-       "a member that hides a base's, and does not override it",
-       checkHiddenMember, Severity::Warning},
-      {"vtidy-never-overridden", "a virtual method that nothing overrides",
-       checkNeverOverridden},
-      {"vtidy-qualified-call",
-       "a qualified call that skips a subclass's override", checkQualifiedCall,
-       Severity::Warning},
-      {"vtidy-raw-memory", "bytewise access to an object with a vtable pointer",
-       checkRawMemory, Severity::Error},
+  static const Rule All[] = {
+#define VTIDY_CHECK(Name) check::Name,
+#include "rules/Checks.def"
   };
   return All;
 }
@@ -134,10 +117,10 @@ llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
           return File.second->Checks.contains(Each.Name);
         })) {
       Context C(P, Each, Wanted, &Fixes, Result);
+      llvm::TimeTraceScope Span(Each.Name);
       Each.Run(C);
     }
-  if (llvm::Error Fault = P.checkLimits())
-    return Fault;
+  Result.GivenUpOn = P.givenUpOn();
   mergeRepeats(Result.Findings);
   return Result;
 }

@@ -1,5 +1,11 @@
 // The registry of checks, and the one way to run them. The clang-tidy module,
 // the editor and the tool all come through here.
+//
+// A check is one file that defines a Rule, and one line in Checks.def. Its
+// `Run` asks the Program questions and reports to a Context; it never sees an
+// AST. NeverOverridden.cpp, for example, reports each method for which the
+// hierarchy has no overrider and the class is closed, and proposes to drop
+// `virtual`.
 
 #ifndef VTIDY_RULES_RULES_H
 #define VTIDY_RULES_RULES_H
@@ -20,6 +26,7 @@ struct Rule {
   Severity Worst = Severity::Remark;
   bool OnByDefault = true;
   Detail Needs = Detail::Checks;
+  llvm::ArrayRef<Option> Options;
 };
 
 llvm::ArrayRef<Rule> rules();
@@ -39,6 +46,8 @@ struct RuleResults {
   std::vector<Finding> Findings;
   /// How many claims were not made, by OpenReason::label().
   std::map<llvm::StringRef, unsigned> LeftOut;
+  /// See Program::givenUpOn().
+  std::vector<std::string> GivenUpOn;
 };
 
 /// The settings for a project file, by its stored path; null to skip the file.

@@ -1,4 +1,5 @@
 #include "rules/Settings.h"
+#include "rules/Rules.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
@@ -8,10 +9,13 @@ namespace vtidy {
 using llvm::StringRef;
 
 llvm::ArrayRef<Option> options() {
-  using namespace option;
-  static constexpr Option All[] = {ClosedWorld,    Exclude,      PublicHeaders,
-                                   EveryLeaf,      IgnoredNames, ExtraFunctions,
-                                   IgnoreVoidCasts};
+  static const std::vector<Option> All = [] {
+    std::vector<Option> List{option::ClosedWorld, option::Exclude,
+                             option::PublicHeaders};
+    for (const Rule &Each : rules())
+      llvm::append_range(List, Each.Options);
+    return List;
+  }();
   return All;
 }
 

@@ -16,21 +16,16 @@ struct Option {
   llvm::StringLiteral Default;
 };
 
+/// The project-wide options. A check declares its own in its file.
 namespace option {
 constexpr Option ClosedWorld{"vtidy.ClosedWorld", "false"};
 constexpr Option Exclude{
     "vtidy.Exclude",
     "third_party;third-party;thirdparty;3rdparty;vendor;external;_deps"};
 constexpr Option PublicHeaders{"vtidy.PublicHeaders", ""};
-constexpr Option EveryLeaf{"vtidy-could-be-final.EveryLeaf", "false"};
-constexpr Option IgnoredNames{
-    "vtidy-hidden-member.IgnoredNames",
-    "classof;ID;create;Create;New;instance;SetUpTestSuite;TearDownTestSuite;"
-    "SetUpTestCase;TearDownTestCase"};
-constexpr Option ExtraFunctions{"vtidy-raw-memory.ExtraFunctions", ""};
-constexpr Option IgnoreVoidCasts{"vtidy-raw-memory.IgnoreVoidCasts", "false"};
 } // namespace option
 
+/// The project-wide options, and those of all checks.
 llvm::ArrayRef<Option> options();
 
 /// "; did you mean 'x'?" for the closest of `Known`, if one is close.

@@ -74,7 +74,7 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
                                ArrayRef<File> Seen, ArrayRef<Facts> Stored,
                                const Settings &Wanted, UnitFindings &Result) {
   Detail Level = detailFor(Wanted);
-  std::vector<Facts> Own = collect(AST, Skipped, Result.Root, Level);
+  std::vector<Facts> Own = collect(AST, Skipped, Result.Root, {Level});
   llvm::DenseSet<Id> Read, Changed;
   for (const File &Each : Seen) {
     Read.insert(idOf(Each.Path));

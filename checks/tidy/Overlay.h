@@ -1,4 +1,4 @@
-// Judges the unit in hand, laid over the project's index where there is one.
+// Checks the unit in hand, laid over the project's index where there is one.
 
 #ifndef VTIDY_TIDY_OVERLAY_H
 #define VTIDY_TIDY_OVERLAY_H
@@ -22,7 +22,7 @@ llvm::Expected<UnitFindings> checkUnit(clang::ASTContext &AST,
                                        const SkippedRanges &Skipped,
                                        Settings Wanted);
 
-/// An editor sets this once, to hear of each main file that is judged.
+/// An editor sets this once, to hear of each main file that is checked.
 extern void (*OnMainFile)(llvm::StringRef RealPath);
 
 } // namespace vtidy

@@ -1,6 +1,7 @@
 """What the end-to-end tests share: the programs, and a scratch project to run them on."""
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -12,6 +13,9 @@ BUILD = Path(os.environ["VTIDY_BUILD"])
 LLVM = Path(os.environ["VTIDY_LLVM_BIN"])
 VTIDY = BUILD / "bin/vtidy"
 CLANG = LLVM / "clang++"
+# A sanitized build has a script that starts clang-tidy with ASan's runtime.
+TIDY = shutil.which("clang-tidy", path=f"{BUILD}/bin:{LLVM}")
+SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |Assertion .* failed")
 
 # Shape::id has no override, and its fix is safe.
 SHAPE = """struct Shape {
@@ -63,6 +67,9 @@ class Project:
         options.setdefault("cwd", self.root)
         done = subprocess.run([str(word) for word in command], capture_output=True, text=True,
                               errors="replace", timeout=900, **options)
+        # vtidy outlives a worker that aborts, so the status alone would not tell.
+        if command[0] in (VTIDY, TIDY) and (report := SANITIZER_REPORT.search(done.stderr)):
+            raise AssertionError(f"{command} hit a fault:\n{done.stderr[max(report.start() - 200, 0):][:6000]}")
         if done.returncode not in (status if isinstance(status, tuple) else (status,)):
             raise AssertionError(f"{command} gave {done.returncode}:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
         return done

@@ -2,7 +2,7 @@
 import re
 import shlex
 
-from harness import BUILD, CLANG, LLVM, TOP, TestCase
+from harness import BUILD, CLANG, TIDY, TOP, TestCase
 
 MARK = re.compile(r"\s*// ((?:WANT|MAY|NOTE|KEEP|BECOMES)\b.*)")
 
@@ -39,7 +39,7 @@ class Cases(TestCase):
         return findings
 
     def check_module(self, findings):
-        output = self.project.run(LLVM / "clang-tidy", f"--load={BUILD}/lib/vtidy.so", self.checks,
+        output = self.project.run(TIDY, f"--load={BUILD}/lib/vtidy.so", self.checks,
                                   *self.units, "--", *self.flags, "-w").stdout
         self.assertEqual(sorted(re.findall(r":(\d+):(\d+): warning: (.*) \[vtidy", output)),
                          sorted((str(f["line"]), str(f["column"]), f["message"]) for f in findings))

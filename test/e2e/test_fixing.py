@@ -35,7 +35,7 @@ class Fixing(TestCase):
         self.assertEqual(self.project.read("shape.h"), FIXED)
         self.assertTrue((self.project.root / "link.h").is_symlink())
 
-    def test_fixes_are_judged_together(self):
+    def test_fixes_are_checked_together(self):
         self.project.create({"a.cpp": "struct Base { virtual ~Base() {} };\n"
                                       "struct Leaf : Base { Leaf() { init(); } virtual void init() {} };\n"})
         self.project.vtidy("fix", status=0)

@@ -29,9 +29,14 @@ class Limits(TestCase):
         self.project.create({"a.cpp": "struct D0 { D0() { v(); } virtual void v() {} };\n" + levels})
         self.assertEqual(self.project.names("--time-limit=120", "--strict"), ["D0::D0", "D0::v"])
 
-    def test_a_chain_past_the_limit(self):
-        self.project.create({"a.cpp": chain(50_100)})
-        self.assertIn("longer than the limit of 50000", self.project.vtidy("check", status=2).stderr)
+    def test_too_many_states_are_named_in_the_summary(self):
+        calls = " ".join(f"step({i});" for i in range(100))
+        self.project.create({"a.cpp": "struct A { A() { all(); } void all() { " + calls + " }\n"
+                                      "void step(int n) { if (n == 99) v(); } virtual void v() = 0; };"})
+        report = self.project.report()
+        self.assertEqual([f["severity"] for f in report["findings"]], ["error"])
+        self.assertEqual(report["summary"]["givenUpOn"], ["A::step"])
+        self.assertIn("such as 'A::step'", self.project.vtidy("check", status=1).stderr)
 
     def test_a_hierarchy_past_the_limit(self):
         self.project.create({"a.cpp": "struct C0 { virtual void v(); };\n"

@@ -80,8 +80,8 @@ class Property(TestCase):
         lines = {name: text.split("\n") for name, text in program.files.items()}
         claimed = {re.search(r"(m\w+)\((\w+)\)", lines[f["file"]][f["line"] - 1]).groups()
                    for f in findings if f["check"] == "vtidy-never-overridden"}
-        self.assertEqual(claimed, {method for method, home in program.introduced.items()
-                                   if all(r == home for (_, m), r in runs.items() if m == method)})
+        self.assertEqual(claimed, {method for method, owner in program.introduced.items()
+                                   if all(r == owner for (_, m), r in runs.items() if m == method)})
         severities = {re.match(r"\w+", f["name"])[0]: f["severity"] for f in findings
                       if f["check"] == "vtidy-call-in-ctor"}
         self.assertEqual(severities, {

@@ -1,7 +1,7 @@
 """The conditions of a safe fix. Each test has a project whose fix is withheld, and a twin whose fix is safe."""
 import os
 
-from harness import BUILD, CIRCLE, LLVM, OVERRIDE, SHAPE, TestCase
+from harness import BUILD, CIRCLE, OVERRIDE, SHAPE, TIDY, TestCase
 
 LEAF = SHAPE + "struct Leaf : Shape { int area() const override { return 2; } };\n"
 USE_LEAF = '#include "shape.h"\nint use(Leaf &l) { return l.area(); }\n'
@@ -176,7 +176,7 @@ class Safety(TestCase):
 
 class Module(TestCase):
     def tidy(self, *arguments):
-        return self.project.run(LLVM / "clang-tidy", f"--load={BUILD}/lib/vtidy.so", "--header-filter=.*",
+        return self.project.run(TIDY, f"--load={BUILD}/lib/vtidy.so", "--header-filter=.*",
                                 "--checks=-*,vtidy-never-overridden", "a.cpp", *arguments).stdout
 
     def test_no_fix_is_made_from_a_stale_index(self):

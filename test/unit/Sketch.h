@@ -21,17 +21,18 @@ public:
 
   /// A base that starts with `*` is virtual.
   Sketch &type(const std::string &Name, const Names &Bases = {}) {
-    Class &C =
-        All.Classes.emplace_back(Class{.Self = idOf(Name),
-                                       .Pattern = idOf(Name),
-                                       .Name = Name,
-                                       .Identifier = Name,
-                                       .Loc = next(),
-                                       .Polymorphic = true,
-                                       .InheritsVirtuals = !Bases.empty()});
+    Class &C = All.Classes.emplace_back(Class{.Self = idOf(Name),
+                                              .Pattern = idOf(Name),
+                                              .Name = Name,
+                                              .Identifier = Name,
+                                              .Loc = next(),
+                                              .Polymorphic = true});
     for (llvm::StringRef Each : Bases) {
       bool Virtual = Each.consume_front("*");
-      C.Bases.push_back({idOf(Each), idOf(Each), Virtual});
+      C.Bases.push_back({.Class = idOf(Each),
+                         .Pattern = idOf(Each),
+                         .Virtual = Virtual,
+                         .Polymorphic = true});
     }
     return *this;
   }
@@ -48,7 +49,7 @@ public:
     for (const std::string &Each : In)
       M.Overrides.push_back(idOf(Each + "::" + Name));
     M.OverriddenPatterns = M.Overrides;
-    M.DropVirtual = {{Here, {M.Loc.Offset, M.Loc.Offset + 1}, ""}};
+    M.Spelling = {.Virtual = WrittenKeyword{{M.Loc.Offset, M.Loc.Offset + 1}}};
     All.Definitions.push_back({.Method = Self, .Loc = M.Loc});
     return *this;
   }
@@ -60,15 +61,17 @@ public:
                .Class = idOf(Owner),
                .What = Owner == Own ? Function::Kind::Constructor
                                     : Function::Kind::Plain,
-               .Name = Name.str()};
+               .Name = Name.str(),
+               .Loc = next(),
+               .Body = {ir::Parameter()}};
     for (llvm::StringRef Each : Callees) {
       bool Virtual = Each.consume_front("*");
-      F.Steps.push_back(
-          {.What = Virtual ? Step::Kind::Dispatch : Step::Kind::Call,
-           .Loc = next(),
-           .Target = idOf(Each),
-           .Class = idOf(Each.split("::").first),
-           .Bindings = {{}}});
+      F.Body.emplace_back(
+          ir::Call{idOf(Each),
+                   Virtual ? ir::CallKind::Virtual : ir::CallKind::Direct,
+                   idOf(Each.split("::").first),
+                   {ir::valueAt(0)},
+                   next()});
     }
     All.Functions.push_back(std::move(F));
     return *this;

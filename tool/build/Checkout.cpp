@@ -142,14 +142,14 @@ void CheckoutReader::addTracked() {
 static bool preCommitHidesChanges() {
   if (!Process::GetEnv("PRE_COMMIT"))
     return false;
-  std::string Home =
+  std::string Folder =
       Process::GetEnv("PRE_COMMIT_HOME")
           .value_or(
               Process::GetEnv("XDG_CACHE_HOME")
                   .value_or(Process::GetEnv("HOME").value_or("") + "/.cache") +
               "/pre-commit");
   std::error_code Fault;
-  for (fs::directory_iterator It(Home, Fault), End; It != End && !Fault;
+  for (fs::directory_iterator It(Folder, Fault), End; It != End && !Fault;
        It.increment(Fault)) {
     StringRef Name = path::filename(It->path());
     pid_t Owner = 0;

@@ -1,4 +1,12 @@
-// What is to be analysed: the commands, and the tree that they belong to.
+// This folder finds out what is to be analysed, and parses no C++. It reads the
+// compile databases for the commands, the build folders for what is linked and
+// installed, and git for the files that no command names. For example, the
+// entry
+//
+//   ccache g++ -Iinclude -O2 -o a.o -c src/a.cpp
+//
+// becomes a Command for src/a.cpp that has lost its launcher and its output.
+// The commands of all databases, with the root that they share, are a Project.
 
 #ifndef VTIDY_BUILD_PROJECT_H
 #define VTIDY_BUILD_PROJECT_H
@@ -27,6 +35,7 @@ struct Project {
   std::string Root;
   /// In stored form.
   std::vector<std::string> Databases;
+  /// What the build folders say. A scan completes its own copy.
   Build Layout;
   /// C and C++; sorted, and each distinct command once.
   std::vector<Command> Commands;
@@ -34,8 +43,6 @@ struct Project {
   std::vector<std::string> Missing;
   std::set<std::string> DroppedFlags;
   std::vector<LinkCommand> Links;
-  /// Set by a scan, along with the rest of `Layout`.
-  Checkout Around;
   /// If vtidy runs in another checkout than the project's, the top of that one.
   std::string OtherCheckout;
 };

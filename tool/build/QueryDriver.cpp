@@ -12,16 +12,16 @@
 namespace vtidy {
 
 using llvm::StringRef;
-using Words = std::vector<std::string>;
+using CommandLine = std::vector<std::string>;
 
 /// The question, with the flags that change the answer.
-static Words questionFor(const Command &C, const std::string &Compiler) {
-  Words Question{Compiler,
-                 "-E",
-                 "-v",
-                 "-x",
-                 C.Written == Command::Language::C ? "c" : "c++",
-                 "-"};
+static CommandLine questionFor(const Command &C, const std::string &Compiler) {
+  CommandLine Question{Compiler,
+                       "-E",
+                       "-v",
+                       "-x",
+                       C.Written == Command::Language::C ? "c" : "c++",
+                       "-"};
   for (StringRef Flag : C.Arguments)
     if (Flag.starts_with("--sysroot=") || Flag.starts_with("-nostdinc") ||
         Flag.starts_with("-stdlib=") ||
@@ -30,7 +30,7 @@ static Words questionFor(const Command &C, const std::string &Compiler) {
   return Question;
 }
 
-static llvm::Expected<Words> ask(const Words &Question) {
+static llvm::Expected<CommandLine> ask(const CommandLine &Question) {
   llvm::SmallString<128> Log;
   if (std::error_code Fault =
           llvm::sys::fs::createTemporaryFile("vtidy-driver", "txt", Log))
@@ -45,7 +45,7 @@ static llvm::Expected<Words> ask(const Words &Question) {
     return llvm::createStringError("--query-driver: `" +
                                    llvm::join(Question, " ") + "` failed");
 
-  Words Flags;
+  CommandLine Flags;
   bool InList = false;
   for (StringRef Line : llvm::split((*Answer)->getBuffer(), '\n')) {
     Line = Line.trim();
@@ -67,7 +67,7 @@ llvm::Error queryDrivers(llvm::MutableArrayRef<Command> Commands,
   llvm::Expected<PathGlobs> Globs = PathGlobs::create(Allowed);
   if (!Globs)
     return Globs.takeError();
-  std::map<Words, Words> Answers;
+  std::map<CommandLine, CommandLine> Answers;
   for (Command &C : Commands) {
     llvm::ErrorOr<std::string> Found =
         llvm::sys::findProgramByName(C.Arguments.front());

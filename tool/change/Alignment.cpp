@@ -13,10 +13,10 @@ using llvm::StringRef;
 namespace {
 
 /// A token, by its line and its position in that line.
-struct Place {
+struct TokenPosition {
   size_t Line, Index;
 
-  auto operator<=>(const Place &) const = default;
+  auto operator<=>(const TokenPosition &) const = default;
 };
 
 /// The columns of the tokens of a text, for one width of a tab.
@@ -34,13 +34,13 @@ public:
     }
   }
 
-  unsigned of(Place P) const { return ByLine[P.Line][P.Index]; }
+  unsigned of(TokenPosition P) const { return ByLine[P.Line][P.Index]; }
 
-  std::optional<Place> find(size_t Line, unsigned Column) const {
+  std::optional<TokenPosition> find(size_t Line, unsigned Column) const {
     auto Found = llvm::lower_bound(ByLine[Line], Column);
     if (Found == ByLine[Line].end() || *Found != Column)
       return std::nullopt;
-    return Place{Line, size_t(Found - ByLine[Line].begin())};
+    return TokenPosition{Line, size_t(Found - ByLine[Line].begin())};
   }
 
   /// The column after some text that starts in `Column`.
@@ -69,28 +69,28 @@ public:
   std::vector<Edit> run();
 
 private:
-  const TextToken &token(Place P) const {
+  const TextToken &token(TokenPosition P) const {
     return Lines[P.Line].Tokens[P.Index];
   }
   StringRef textOf(Range R) const { return Text.slice(R.Begin, R.End); }
   Range blanksBefore(uint32_t Offset) const;
-  bool isPadded(Place P) const;
+  bool isPadded(TokenPosition P) const;
   bool isIndented(size_t Line) const;
   unsigned countAligned(const Columns &With) const;
 
   unsigned newColumn(size_t Line, uint32_t Offset, bool AfterInsertion) const;
-  unsigned newColumn(Place P) const {
+  unsigned newColumn(TokenPosition P) const {
     return newColumn(P.Line, token(P).Offset, /*AfterInsertion=*/false);
   }
-  std::optional<Range> gapBefore(Place P) const;
+  std::optional<Range> gapBefore(TokenPosition P) const;
   std::string fill(unsigned From, unsigned To, bool WithTabs) const;
   void setGap(Range Gap, std::string Blanks);
 
-  bool mayAnchor(Place Above, Place Start) const;
+  bool mayAnchor(TokenPosition Above, TokenPosition Start) const;
   void followAnchor(size_t Line);
-  StringRef kindOf(Place P) const;
-  std::vector<Place> columnFrom(Place Top) const;
-  void realign(llvm::ArrayRef<Place> Column);
+  StringRef kindOf(TokenPosition P) const;
+  std::vector<TokenPosition> columnFrom(TokenPosition Top) const;
+  void realign(llvm::ArrayRef<TokenPosition> Column);
 
   StringRef Text;
   std::vector<TextLine> Lines;
@@ -120,7 +120,7 @@ Range Aligner::blanksBefore(uint32_t Offset) const {
   return {uint32_t(Text.take_front(Offset).rtrim(" \t").size()), Offset};
 }
 
-bool Aligner::isPadded(Place P) const {
+bool Aligner::isPadded(TokenPosition P) const {
   StringRef Blanks = textOf(blanksBefore(token(P).Offset));
   return P.Index > 0 && !Blanks.empty() && Blanks != " ";
 }
@@ -136,8 +136,8 @@ unsigned Aligner::countAligned(const Columns &With) const {
   unsigned Count = 0;
   for (size_t Line = 1, Above = 0; Line < Lines.size(); ++Line) {
     for (size_t Index = 0; Index < Lines[Line].Tokens.size(); ++Index) {
-      Place P{Line, Index};
-      if (std::optional<Place> Other = With.find(Above, With.of(P)))
+      TokenPosition P{Line, Index};
+      if (std::optional<TokenPosition> Other = With.find(Above, With.of(P)))
         Count +=
             Index == 0 ? mayAnchor(*Other, P) : isPadded(P) && isPadded(*Other);
     }
@@ -167,7 +167,7 @@ unsigned Aligner::newColumn(size_t Line, uint32_t Offset,
 
 /// The blanks that will lie between a token and the one before it, if they can
 /// be changed. When `final ` goes from `f() final {`, they are those after `)`.
-std::optional<Range> Aligner::gapBefore(Place P) const {
+std::optional<Range> Aligner::gapBefore(TokenPosition P) const {
   Range Gap = blanksBefore(token(P).Offset);
   if (auto Edits = ByLine.find(P.Line); Edits != ByLine.end())
     for (const Edit &Each : llvm::reverse(Edits->second)) {
@@ -200,7 +200,7 @@ void Aligner::setGap(Range Gap, std::string Blanks) {
 
 /// Whether a line that starts under this token was put there on purpose. An
 /// indent of eight lies under whatever follows `virtual `, by chance.
-bool Aligner::mayAnchor(Place Above, Place Start) const {
+bool Aligner::mayAnchor(TokenPosition Above, TokenPosition Start) const {
   if (Above.Index == 0)
     return false;
   const TextToken &Upper = token(Above), &Lower = token(Start);
@@ -215,7 +215,7 @@ bool Aligner::mayAnchor(Place Above, Place Start) const {
 /// Moves a line as far as the token that it starts under has moved, or else as
 /// far as the line that it is indented from.
 void Aligner::followAnchor(size_t Line) {
-  Place Start{Line, 0};
+  TokenPosition Start{Line, 0};
   unsigned Column = Old.of(Start);
   size_t Parent = Line;
   do {
@@ -232,13 +232,13 @@ void Aligner::followAnchor(size_t Line) {
   Range Outer = blanksBefore(token({Parent, 0}).Offset);
   auto Moved = Gaps.find(Outer);
   StringRef Blanks = textOf(Indent);
-  std::optional<Place> Anchor = Old.find(Parent, Column);
+  std::optional<TokenPosition> Anchor = Old.find(Parent, Column);
   if (!Anchor || !mayAnchor(*Anchor, Start)) {
     if (Moved == Gaps.end())
       return;
     if (Blanks == textOf(Outer))
       return setGap(Indent, Moved->second);
-    Anchor = Place{Parent, 0};
+    Anchor = TokenPosition{Parent, 0};
   }
   unsigned Wanted = newColumn(*Anchor) + Column - Old.of(*Anchor);
   if (Wanted == Column)
@@ -253,7 +253,7 @@ void Aligner::followAnchor(size_t Line) {
 }
 
 /// Only tokens of one kind form a column. The kind is "" for those that do not.
-StringRef Aligner::kindOf(Place P) const {
+StringRef Aligner::kindOf(TokenPosition P) const {
   const TextToken &Token = token(P);
   if (P.Index == 0 && Token.Text != "\\")
     return "";
@@ -268,11 +268,11 @@ StringRef Aligner::kindOf(Place P) const {
 
 /// The tokens under `Top`. A column goes on past blank lines, comments and
 /// continuation lines.
-std::vector<Place> Aligner::columnFrom(Place Top) const {
-  std::vector<Place> Column{Top};
+std::vector<TokenPosition> Aligner::columnFrom(TokenPosition Top) const {
+  std::vector<TokenPosition> Column{Top};
   StringRef Kind = kindOf(Top);
   for (size_t Line = Top.Line + 1; Line < Lines.size(); ++Line) {
-    std::optional<Place> Next = Old.find(Line, Old.of(Top));
+    std::optional<TokenPosition> Next = Old.find(Line, Old.of(Top));
     if (Next && kindOf(*Next) == Kind && gapBefore(*Next)) {
       Column.push_back(*Next);
       continue;
@@ -287,25 +287,27 @@ std::vector<Place> Aligner::columnFrom(Place Top) const {
   return Column;
 }
 
-void Aligner::realign(llvm::ArrayRef<Place> Column) {
+void Aligner::realign(llvm::ArrayRef<TokenPosition> Column) {
   StringRef Kind = kindOf(Column.front());
-  bool Padded = llvm::any_of(Column, [&](Place P) { return isPadded(P); });
+  bool Padded =
+      llvm::any_of(Column, [&](TokenPosition P) { return isPadded(P); });
   // Names can share a column by chance, but comments hardly do.
   bool Deliberate = Column.size() == 1 ? Padded && Kind == "\\"
                                        : Padded || Kind == "//" || Kind == "\\";
   if (!Deliberate)
     return;
   unsigned Target = Old.of(Column.front()), First = newColumn(Column.front());
-  if (llvm::all_of(Column, [&](Place P) { return newColumn(P) == First; }) &&
+  if (llvm::all_of(Column,
+                   [&](TokenPosition P) { return newColumn(P) == First; }) &&
       (First == Target || Kind != "\\"))
     return;
 
-  auto StartOf = [&](Place P) {
+  auto StartOf = [&](TokenPosition P) {
     return newColumn(P.Line, gapBefore(P)->Begin, /*AfterInsertion=*/true);
   };
   unsigned Widest = 0, Margin = Kind == "//" ? 2 : 1;
   bool Tabs = false;
-  for (Place P : Column) {
+  for (TokenPosition P : Column) {
     Widest = std::max(Widest, StartOf(P));
     Tabs |= textOf(*gapBefore(P)).contains('\t');
     if (textOf(*gapBefore(P)).size() == 1)
@@ -313,7 +315,7 @@ void Aligner::realign(llvm::ArrayRef<Place> Column) {
   }
   if (Widest + Margin > Target)
     Target = llvm::alignTo(Widest + Margin, Tabs ? Old.TabWidth : 1);
-  for (Place P : Column) {
+  for (TokenPosition P : Column) {
     Range Gap = *gapBefore(P);
     bool WithTabs = textOf(Gap).contains('\t') || (Tabs && textOf(Gap) == " ");
     if (newColumn(P) != Target)
@@ -323,20 +325,20 @@ void Aligner::realign(llvm::ArrayRef<Place> Column) {
 
 std::vector<Edit> Aligner::run() {
   // In one column, the anchors move before the lines that start under them.
-  std::vector<std::tuple<unsigned, bool, Place>> Work;
+  std::vector<std::tuple<unsigned, bool, TokenPosition>> Work;
   for (size_t Line = 0; Line < Lines.size(); ++Line)
     for (size_t Index = 0; Index < Lines[Line].Tokens.size(); ++Index)
       if (Index > 0 ? !kindOf({Line, Index}).empty() : isIndented(Line))
         Work.emplace_back(Old.of({Line, Index}), Index == 0,
-                          Place{Line, Index});
+                          TokenPosition{Line, Index});
   llvm::sort(Work);
 
-  std::set<Place> Done;
+  std::set<TokenPosition> Done;
   for (const auto &[Column, StartsLine, P] : Work) {
     if (StartsLine) {
       followAnchor(P.Line);
     } else if (!Done.contains(P) && gapBefore(P)) {
-      std::vector<Place> Members = columnFrom(P);
+      std::vector<TokenPosition> Members = columnFrom(P);
       Done.insert(Members.begin(), Members.end());
       realign(Members);
     }

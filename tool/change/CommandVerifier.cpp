@@ -1,4 +1,5 @@
 #include "change/CommandVerifier.h"
+#include "Messages.h"
 #include "change/Bisect.h"
 #include "change/Layout.h"
 #include "facts/Paths.h"
@@ -37,7 +38,7 @@ CommandVerifier::run(const llvm::Twine &With,
   };
   bool Displayed = llvm::sys::Process::StandardErrIsDisplayed();
   int64_t Shown = 0;
-  llvm::Expected<ProcessResult> Result = runShell(S.Given.VerifyWith, [&] {
+  llvm::Expected<ProcessResult> Result = runShell(Script, [&] {
     if (Displayed && std::exchange(Shown, Seconds()) != Seconds())
       llvm::errs() << "\r\033[K[" << Seconds() << " s] running";
     return Interrupts.arrived();
@@ -66,7 +67,7 @@ llvm::Error CommandVerifier::checkOriginal() {
     return llvm::createStringError(
         llvm::formatv("`{0}` fails before any edit, with status {1}; no file "
                       "was written",
-                      S.Given.VerifyWith, Result->Status));
+                      Script, Result->Status));
   }
   OriginalOutput = std::move(Result->Output);
   Passed.insert(digestOf(Plan()));
@@ -78,7 +79,7 @@ llvm::Error CommandVerifier::checkOriginal() {
 void CommandVerifier::noteProducts(const Files &Known) {
   for (StringRef Path : Known.read())
     if (llvm::sys::fs::file_status Status;
-        !llvm::sys::fs::status(absolutePath(Path, S.Tree.Root), Status) &&
+        !llvm::sys::fs::status(absolutePath(Path, Root), Status) &&
         Status.getLastModificationTime() >= Started)
       Products.insert(idOf(Path));
 }
@@ -92,13 +93,13 @@ void CommandVerifier::watch(Trial &T, const Plan &Chosen,
       T.Watched[Path.str()] = Known.content(File);
 }
 
-/// After an edit, the command's verdict is no longer about the fixes. And any
+/// After an edit, the command's result is no longer about the fixes. And any
 /// changed file may hold the subclass that makes a fix wrong.
 llvm::Error CommandVerifier::checkUnedited(const Trial &T) const {
   std::optional<std::string> Edited = T.Changes.findEdited();
   for (const auto &[Path, Digest] : T.Watched) {
     Input Analysed{Path, Input::Kind::Contents, Digest};
-    if (!Edited && !confirm(Analysed, S.Tree.Root))
+    if (!Edited && !confirm(Analysed, Root))
       Edited = Path;
   }
   return Edited ? llvm::createStringError(
@@ -172,12 +173,12 @@ llvm::Error CommandVerifier::dropCulprit(Trial &T, Fixer &Rounds) {
                      Position});
   llvm::sort(Order);
   auto FirstOf = [&](size_t Count) {
-    Plan Part;
+    Plan Prefix;
     for (const Suspect &Each : llvm::ArrayRef(Order).take_front(Count)) {
       const Finding &F = All.Fixed[Each.Position];
-      Part.add(F, All.Files.at(F.Path).Original);
+      Prefix.add(F, All.Files.at(F.Path).Original);
     }
-    return layOut(std::move(Part), S.Tree.Root);
+    return layOut(std::move(Prefix), Root);
   };
 
   // What the last search cleared need not be searched again.
@@ -191,10 +192,10 @@ llvm::Error CommandVerifier::dropCulprit(Trial &T, Fixer &Rounds) {
     Guesses.push_back(Good + 1 + (Order.size() - Good) / Culprits);
   llvm::Expected<size_t> Found = bisect(
       Good, Order.size(), Guesses, [&](size_t Count) -> llvm::Expected<bool> {
-        Plan Part = FirstOf(Count);
-        Journal::Failures Failed = T.Changes.write(Part);
+        Plan Prefix = FirstOf(Count);
+        Journal::Failures Failed = T.Changes.write(Prefix);
         if (Failed.empty())
-          return passes(T, Part, Order.size());
+          return passes(T, Prefix, Order.size());
         return llvm::createStringError(
             "could not write '" + Failed.begin()->first +
             "': " + Failed.begin()->second + "; no fix was kept");
@@ -223,7 +224,7 @@ llvm::Expected<bool> CommandVerifier::tryToKeep(Fixer &Rounds,
       return Fault;
     noteProducts(Known);
   }
-  Trial T(S.Tree.Root);
+  Trial T(Root);
   watch(T, All, Known);
   if (llvm::Error Fault = T.Changes.open(/*Required=*/true))
     return Fault;

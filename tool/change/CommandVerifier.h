@@ -15,7 +15,8 @@ namespace vtidy {
 
 class CommandVerifier {
 public:
-  explicit CommandVerifier(Session &S) : S(S) {}
+  CommandVerifier(std::string Script, std::string Root)
+      : Script(std::move(Script)), Root(std::move(Root)) {}
 
   /// Fails unless the command passes on the sources as they are. This comes
   /// before the scan, which then sees whatever the build generates.
@@ -49,7 +50,9 @@ private:
   llvm::Expected<bool> passes(Trial &T, const Plan &Written, size_t OutOf);
   llvm::Error dropCulprit(Trial &T, Fixer &Rounds);
 
-  Session &S;
+  /// The user's command, which a shell runs.
+  std::string Script;
+  std::string Root;
   unsigned Runs = 0;
   size_t Culprits = 0;
   bool HasWritten = false;

@@ -11,7 +11,7 @@ using llvm::StringRef;
 namespace {
 
 /// Whole lines of the original, and what takes their place.
-struct Change {
+struct Replacement {
   size_t Begin, End;
   std::string Text;
 };
@@ -26,14 +26,14 @@ static size_t startOfNextLine(StringRef Text, size_t Offset) {
   return std::min(Text.find('\n', Offset), Text.size() - 1) + 1;
 }
 
-static std::vector<Change> changesOf(const std::set<Edit> &Edits,
-                                     StringRef Text) {
-  std::vector<Change> Changes;
+static std::vector<Replacement> changesOf(const std::set<Edit> &Edits,
+                                          StringRef Text) {
+  std::vector<Replacement> Changes;
   for (const Edit &Each : Edits) {
     if (size_t Begin = startOfLine(Text, Each.Bytes.Begin);
         Changes.empty() || Begin > Changes.back().End)
       Changes.push_back({Begin, Begin});
-    Change &Last = Changes.back();
+    Replacement &Last = Changes.back();
     size_t End = startOfNextLine(Text, Each.Bytes.End);
     // An earlier edit has copied the rest of its line.
     if (Each.Bytes.Begin < Last.End)
@@ -74,7 +74,7 @@ void Patch::printDiff(StringRef Path, StringRef Text,
       << "+++ " << New << EndOfName;
 
   constexpr size_t ContextLines = 3;
-  std::vector<Change> Changes = changesOf(Edits, Text);
+  std::vector<Replacement> Changes = changesOf(Edits, Text);
   size_t Line = 1, Counted = 0;
   int64_t Growth = 0;
   for (auto It = Changes.begin(); It != Changes.end();) {

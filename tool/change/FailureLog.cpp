@@ -94,11 +94,11 @@ void FailureLog::addSymbols(StringRef Line) {
 FailureLog::Mentions FailureLog::mentionsOf(const Finding &F) const {
   // Tools spell the outer scopes in many ways, so only two names are compared.
   std::string Subject = stableName(F);
-  llvm::SmallVector<StringRef> Parts;
-  StringRef(Subject).split(Parts, "::");
-  std::string Symbol = Parts.back().take_while(isInWord).str();
-  if (Parts.size() > 1 && llvm::all_of(Parts.end()[-2], isInWord))
-    Symbol = (Parts.end()[-2] + "::" + Symbol).str();
+  llvm::SmallVector<StringRef> Scopes;
+  StringRef(Subject).split(Scopes, "::");
+  std::string Symbol = Scopes.back().take_while(isInWord).str();
+  if (Scopes.size() > 1 && llvm::all_of(Scopes.end()[-2], isInWord))
+    Symbol = (Scopes.end()[-2] + "::" + Symbol).str();
   StringRef File = llvm::sys::path::filename(F.Path).rsplit(' ').second;
   if (File.empty())
     File = llvm::sys::path::filename(F.Path);

@@ -1,5 +1,7 @@
 #include "change/Fixer.h"
+#include "Messages.h"
 #include "change/Layout.h"
+#include "session/Merge.h"
 
 namespace vtidy {
 
@@ -10,9 +12,14 @@ static llvm::Error changedMeanwhile(llvm::StringRef Path) {
 
 llvm::Error Fixer::checkInputs() {
   // Any changed file may hold the subclass that makes a fix wrong.
-  const Input *Changed = S.Known.findChange(S.State);
+  const Input *Changed = Scan.Known.findChange(Original.State);
   return Changed ? changedMeanwhile(Changed->Path.empty() ? "." : Changed->Path)
                  : llvm::Error::success();
+}
+
+llvm::Expected<Selection> Fixer::select(bool ClosedWorld) const {
+  auto P = mergeFacts(W, Original, State, ClosedWorld);
+  return P ? selectFindings(W, Given, std::move(*P), Edited) : P.takeError();
 }
 
 void Fixer::drop(const Finding &F, llvm::StringRef Reason,
@@ -31,10 +38,10 @@ static bool rebase(const Plan &Earlier, Finding &F) {
   if (File == Earlier.Files.end())
     return true;
   for (Edit &Each : F.Repair.Edits) {
-    std::optional<Edit> Original = File->second.Edits.rebase(Each);
-    if (!Original)
+    std::optional<Edit> Rebased = File->second.Edits.rebase(Each);
+    if (!Rebased)
       return false;
-    Each = *Original;
+    Each = *Rebased;
   }
   return true;
 }
@@ -54,7 +61,7 @@ static bool isMoot(const Finding &F, const llvm::DenseSet<Id> &Settled) {
 llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
   std::vector<Finding> Candidates;
   for (Finding F : R.Findings) {
-    if (!F.Repair.exists() || (!F.Repair.isSafe() && !S.Given.UnsafeFixes))
+    if (!F.Repair.exists() || (!F.Repair.isSafe() && !Given.UnsafeFixes))
       continue;
     // Offsets mean nothing in another text than the one that was parsed.
     llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(F.Path);
@@ -98,7 +105,7 @@ llvm::Error Fixer::settle(std::vector<Finding> Fixes) {
     RoundEnds.push_back(Chosen.Fixed.size());
     Edited = Chosen.texts();
     State = std::move(Next);
-    return S.Scan.lex(State.Units, Edited).moveInto(State.Lexed);
+    return Scan.lex(State.Units, Original.Around, Edited).moveInto(State.Lexed);
   }
 
   // Many units may object to the same thing. The next round tries the rest.
@@ -136,7 +143,7 @@ static void removeFixed(llvm::ArrayRef<Finding> Fixes, Selection &R) {
 /// Lays out the chosen fixes. That can move the findings that are left in the
 /// same files, so those files are parsed once more.
 llvm::Expected<Selection> Fixer::finish(Selection Left) {
-  Plan Tidy = layOut(Chosen, S.Tree.Root);
+  Plan Tidy = layOut(Chosen, W.Tree.Root);
   EditedTexts Texts = Tidy.texts();
   llvm::DenseSet<Id> Moved;
   for (const auto &[Path, Text] : Texts)
@@ -161,26 +168,27 @@ llvm::Expected<Selection> Fixer::finish(Selection Left) {
   Chosen = std::move(Tidy);
   Edited = std::move(Texts);
   State = std::move(Next);
-  if (llvm::Error Fault = S.Scan.lex(State.Units, Edited).moveInto(State.Lexed))
+  if (llvm::Error Fault =
+          Scan.lex(State.Units, Original.Around, Edited).moveInto(State.Lexed))
     return Fault;
-  return selectFindings(S, State, Edited);
+  return select();
 }
 
 llvm::Expected<Selection> Fixer::run() {
   Chosen = {};
-  State = S.State;
+  State = Original.State;
   Edited.clear();
   RoundEnds.clear();
   // Each round adds an edit or refuses one, so the rounds end.
   while (true) {
-    llvm::Expected<Selection> R = selectFindings(S, State, Edited);
+    llvm::Expected<Selection> R = select();
     llvm::Expected<std::vector<Finding>> Fixes = R ? choose(*R) : R.takeError();
     if (!Fixes)
       return Fixes.takeError();
     if (with(*Fixes).texts() == Edited)
       return finish(std::move(*R));
-    if (S.Given.NoVerify) {
-      Chosen = layOut(with(*Fixes), S.Tree.Root);
+    if (Given.NoVerify) {
+      Chosen = layOut(with(*Fixes), W.Tree.Root);
       removeFixed(*Fixes, *R);
       return R;
     }

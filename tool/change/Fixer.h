@@ -1,5 +1,12 @@
-// Chooses fixes in rounds, until judging the fixed text brings no more. One fix
-// can enable or forbid another, so each round starts from fresh facts.
+// This folder takes fixes from findings to files. The Fixer chooses them in
+// rounds, because one fix can enable or forbid another. Each round adds fixes
+// to a Plan, has the Verifier parse the edited text in memory, and runs the
+// rules on the new facts. When a round brings no more, the plan is laid out as
+// the project formats its code, and a Journal writes it.
+//
+// For example, if making one class final breaks a static_assert in another
+// file, the Verifier finds that fix by bisection. It is dropped, and the next
+// round goes on with the others.
 
 #ifndef VTIDY_CHANGE_FIXER_H
 #define VTIDY_CHANGE_FIXER_H
@@ -11,12 +18,18 @@ namespace vtidy {
 
 class Fixer {
 public:
-  explicit Fixer(Session &S)
-      : State(S.State), S(S), Originals(S.Tree.Root, NoEdits), Check(S) {}
+  Fixer(const Workspace &W, const Options &Given,
+        const ScannedProject &Original)
+      : State(Original.State), W(W), Given(Given), Original(Original),
+        Scan(scannerFor(W, *Original.Known)), Originals(W.Tree.Root, NoEdits),
+        Check(Scan, Original) {}
 
   /// Writes nothing. Returns the findings that are left. A further call starts
   /// again from the old text, without the fixes that have been dropped.
   llvm::Expected<Selection> run();
+
+  /// The findings in the project as it would be with `Chosen` applied.
+  llvm::Expected<Selection> select(bool ClosedWorld = false) const;
 
   /// Gives up a fix for good, and says so.
   void drop(const Finding &F, llvm::StringRef Reason, llvm::StringRef Detail);
@@ -48,7 +61,10 @@ private:
   Plan with(llvm::ArrayRef<Finding> Fixes);
   llvm::Expected<Selection> finish(Selection Left);
 
-  Session &S;
+  const Workspace &W;
+  const Options &Given;
+  const ScannedProject &Original;
+  Scanner Scan;
   const EditedTexts NoEdits;
   Sources Originals;
   Verifier Check;

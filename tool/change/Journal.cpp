@@ -1,10 +1,10 @@
 #include "change/Journal.h"
+#include "Messages.h"
 #include "build/Subprocess.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
 #include "facts/Writer.h"
 #include "rules/Context.h"
-#include "session/Session.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -35,10 +35,6 @@ struct ManifestEntry {
 } // namespace
 
 constexpr llvm::StringLiteral FirstLine = "vtidy journal 1\n";
-
-static llvm::raw_ostream &warn() {
-  return llvm::WithColor::warning(llvm::errs(), "vtidy");
-}
 
 static std::optional<std::string> read(const std::string &Path) {
   auto File = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,

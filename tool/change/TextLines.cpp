@@ -6,11 +6,11 @@ namespace vtidy {
 
 using llvm::StringRef;
 
-static bool isInWord(char C) {
+static bool isInIdentifier(char C) {
   return llvm::isAlnum(C) || C == '_' || C == '$' || !llvm::isASCII(C);
 }
 
-bool TextToken::isWord() const { return isInWord(Text.front()); }
+bool TextToken::isWord() const { return isInIdentifier(Text.front()); }
 
 /// Up to the closing quote, or for a `//` comment the end of the line. An
 /// apostrophe in `#error don't` ends there too.
@@ -42,7 +42,7 @@ static size_t lengthOfToken(StringRef Text) {
     return lengthUpTo(Text.front(), Text);
   bool IsNumber = llvm::isDigit(Text.front());
   StringRef Name = Text.take_while(
-      [&](char C) { return isInWord(C) || (IsNumber && C == '\''); });
+      [&](char C) { return isInIdentifier(C) || (IsNumber && C == '\''); });
   StringRef Rest = Text.drop_front(Name.size());
   if (!llvm::is_contained({"R", "LR", "uR", "UR", "u8R"}, Name) ||
       !Rest.consume_front("\""))

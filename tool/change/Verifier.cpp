@@ -3,28 +3,32 @@
 
 namespace vtidy {
 
-static std::vector<Command> commandsOf(const Session &S,
-                                       llvm::ArrayRef<size_t> Units) {
+std::vector<Command> Verifier::commandsOf(llvm::ArrayRef<size_t> Units,
+                                          llvm::StringRef Why) const {
   std::vector<Command> Commands;
-  for (size_t Unit : Units)
-    Commands.push_back(S.Commands[Unit]);
+  for (size_t Unit : Units) {
+    Commands.push_back(Original.Commands[Unit]);
+    Scan.explainParse(Commands.back(), Why);
+  }
   return Commands;
 }
 
 llvm::Error Verifier::learnOldWarnings(llvm::ArrayRef<size_t> Units) {
-  return S.Scan.parseAll(commandsOf(S, Units), {}, {.Warn = true}, "comparing",
-                         [&](size_t I, UnitResult Result) {
-                           llvm::sort(Result.Warnings);
-                           OldWarnings[Units[I]] = std::move(Result.Warnings);
-                         });
+  return Scan.parseAll(
+      commandsOf(Units, "its warnings before the fixes are needed"), {},
+      {.Warn = true}, "comparing", [&](size_t I, UnitResult Result) {
+        llvm::sort(Result.Warnings);
+        OldWarnings[Units[I]] = std::move(Result.Warnings);
+      });
 }
 
 llvm::Error Verifier::compareOverrides(const std::map<size_t, Unit> &Parsed,
                                        Reasons &Found) {
   for (const auto &[Position, New] : Parsed) {
-    auto Before = S.Known.factsOf(S.State.Units[Position], Detail::Checks);
+    auto Before =
+        Scan.Known.factsOf(Original.State.Units[Position], Detail::Checks);
     auto After =
-        Before ? S.Known.factsOf(New, Detail::Checks) : Before.takeError();
+        Before ? Scan.Known.factsOf(New, Detail::Checks) : Before.takeError();
     if (!After)
       return After.takeError();
     if (std::string Change = findChangedOverride(*Before, *After);
@@ -39,15 +43,16 @@ Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
   Reasons Found;
   std::map<size_t, Unit> Parsed;
   std::map<size_t, std::vector<std::string>> Warnings;
-  std::vector<Command> Commands = commandsOf(S, Units);
-  if (llvm::Error Fault = S.Scan.parseAll(
-          Commands, P.texts(), {.Level = S.Scan.How.Level, .Warn = true},
+  std::vector<Command> Commands =
+      commandsOf(Units, "it reads a file that a fix edits");
+  if (llvm::Error Fault = Scan.parseAll(
+          Commands, P.texts(), {.Level = Scan.How.Level, .Warn = true},
           "verifying", [&](size_t I, UnitResult Result) {
             if (!Result.Failure.empty())
               Found[Units[I]] = Result.Failure;
             else if (!Result.Warnings.empty())
               Warnings[Units[I]] = std::move(Result.Warnings);
-            Parsed[Units[I]] = S.Scan.unitFor(Commands[I], std::move(Result));
+            Parsed[Units[I]] = Scan.unitFor(Commands[I], std::move(Result));
           }))
     return Fault;
 
@@ -79,8 +84,8 @@ llvm::Expected<Verifier::Reasons>
 Verifier::verify(const Plan &P, const llvm::DenseSet<Id> &Changed,
                  Snapshot &State) {
   std::vector<size_t> Affected;
-  for (auto [Position, U] : llvm::enumerate(S.State.Units))
-    if (S.Known.readsAny(U, Changed))
+  for (auto [Position, U] : llvm::enumerate(Original.State.Units))
+    if (Scan.Known.readsAny(U, Changed))
       Affected.push_back(Position);
   return parse(P, Affected, &State);
 }
@@ -90,7 +95,7 @@ llvm::Expected<Verifier::Blame> Verifier::blame(size_t Unit, const Plan &Sound,
                                                 Sources &Originals) {
   std::vector<size_t> Suspects;
   for (auto [Position, F] : llvm::enumerate(Fixes))
-    if (S.Known.readsAny(S.State.Units[Unit], {F.Loc.File}))
+    if (Scan.Known.readsAny(Original.State.Units[Unit], {F.Loc.File}))
       Suspects.push_back(Position);
 
   Blame Guilty;

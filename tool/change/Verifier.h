@@ -5,16 +5,17 @@
 #define VTIDY_CHANGE_VERIFIER_H
 
 #include "change/Plan.h"
-#include "session/Session.h"
+#include "session/Scan.h"
 #include "session/Sources.h"
 
 namespace vtidy {
 
 class Verifier {
 public:
-  explicit Verifier(Session &S) : S(S) {}
+  Verifier(Scanner &Scan, const ScannedProject &Original)
+      : Scan(Scan), Original(Original) {}
 
-  /// From a position in the session's units to a new diagnostic there.
+  /// From a position in the scan's units to a new diagnostic there.
   using Reasons = std::map<size_t, std::string>;
   /// Parses the units that read a file in `Changed`, and puts their facts into
   /// `State`.
@@ -31,11 +32,15 @@ public:
 private:
   llvm::Expected<Reasons> parse(const Plan &P, llvm::ArrayRef<size_t> Units,
                                 Snapshot *State);
+  /// `Why` is for --verbose.
+  std::vector<Command> commandsOf(llvm::ArrayRef<size_t> Units,
+                                  llvm::StringRef Why) const;
   llvm::Error compareOverrides(const std::map<size_t, Unit> &Parsed,
                                Reasons &Found);
   llvm::Error learnOldWarnings(llvm::ArrayRef<size_t> Units);
 
-  Session &S;
+  Scanner &Scan;
+  const ScannedProject &Original;
   /// Sorted; only for the units that have warnings after an edit.
   std::map<size_t, std::vector<std::string>> OldWarnings;
 };

@@ -25,7 +25,7 @@ endif()
 add_executable(vtidy-clangd Main.cpp Refresher.cpp)
 add_dependencies(vtidy-clangd vtidy)
 # The tweaks register themselves, so nothing names them.
-target_link_libraries(vtidy-clangd PRIVATE vtidyTidy vtidyToolParts
+target_link_libraries(vtidy-clangd PRIVATE vtidyTidy vtidyToolBase
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,clangDaemonTweaks>" clangdMain clangDaemon)
 
 include(CheckLinkerFlag)

@@ -1,5 +1,10 @@
-// Keeps the index current while an editor is open. clangd tells no check about
-// a save, so the files that it has parsed are watched on disk.
+// This folder makes vtidy-clangd: the real clangd, with vtidy's module linked
+// in. The module lays the open buffer over the index, and the Refresher keeps
+// that index current. clangd tells no check about a save, so the Refresher
+// watches the files that have been parsed.
+//
+// For example, when the user saves a new override in circle.cpp, it runs `vtidy
+// index`. The next parse of shape.h no longer says that nothing overrides.
 
 #ifndef VTIDY_CLANGD_REFRESHER_H
 #define VTIDY_CLANGD_REFRESHER_H

@@ -1,5 +1,11 @@
-// Settings from `.clang-tidy` files and the command line, read by clang-tidy's
-// own classes.
+// This folder reads the files that users keep: `.clang-tidy` files, baselines
+// and interface snapshots. A Config gives the Settings of any folder, from the
+// `.clang-tidy` file that clang-tidy's own classes find for it, with the
+// command line laid over that. For example, if lib/.clang-tidy says
+//
+//   Checks: '-*,vtidy-raw-memory'
+//
+// then in("/project/lib") has that one check on, and `--checks` can add more.
 
 #ifndef VTIDY_CONFIG_CONFIG_H
 #define VTIDY_CONFIG_CONFIG_H
@@ -24,8 +30,7 @@ public:
   /// For the files in a folder, which is absolute.
   const Settings &in(llvm::StringRef Folder) { return read(Folder).For; }
   /// For one file of the project at `Root`. It has no checks if its folder
-  /// turns
-  /// them off, or `ExcludeHeaderFilterRegex` matches it.
+  /// turns them off, or `ExcludeHeaderFilterRegex` matches it.
   const Settings &of(llvm::StringRef File, llvm::StringRef Root);
   /// Adds `ExtraArgs` and --extra-arg.
   void adjust(Command &C);

@@ -237,8 +237,9 @@ void Page::printDeadwood() {
   Out << "</table>\n";
 }
 
-void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out) {
-  std::string Title = "vtidy: " + text(llvm::sys::path::filename(S.Tree.Root));
+void printHtml(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out) {
+  std::string Title =
+      "vtidy: " + text(llvm::sys::path::filename(R.Texts->root()));
   Out << "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>"
          "<meta name='viewport' content='width=device-width'><title>"
       << Title << "</title><style>\n"
@@ -249,10 +250,10 @@ void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out) {
          "href='#deadwood'>"
          "Deadwood</a></nav></header><p>"
       << count(R.Findings.size(), "finding") << " in "
-      << count(S.State.Units.size(), "unit") << ".</p>\n";
-  for (const Unit *Each : S.unparsed())
+      << count(Covered.Units, "unit") << ".</p>\n";
+  for (const UnparsedFile &Each : Covered.Unparsed)
     Out << formatv("<p class='caveat'>Could not parse {0}: {1}</p>\n",
-                   text(Each->File), text(Each->Failure));
+                   text(Each.File), text(Each.Failure));
   Page Body(R, Out);
   Body.printTotals();
   Body.printFindings();

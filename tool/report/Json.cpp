@@ -31,8 +31,7 @@ static llvm::json::Value fixOf(const Sources &Texts, const Finding &F) {
   return Result;
 }
 
-void printJson(const Session &S, Selection &R, const Totals &Counts,
-               llvm::raw_ostream &Out) {
+void printJson(Selection &R, const Totals &Counts, llvm::raw_ostream &Out) {
   llvm::json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("version", 1);
@@ -51,11 +50,11 @@ void printJson(const Session &S, Selection &R, const Totals &Counts,
       }
     });
     Json.attributeArray("unparsed", [&] {
-      for (const Unit *Each : S.unparsed())
-        Json.value(Object{{"file", asUnicode(R.Texts->shown(Each->File))},
-                          {"reason", asUnicode(Each->Failure)}});
+      for (const UnparsedFile &Each : Counts.Covered.Unparsed)
+        Json.value(Object{{"file", asUnicode(R.Texts->shown(Each.File))},
+                          {"reason", asUnicode(Each.Failure)}});
     });
-    Json.attribute("summary", summaryOf(S, R, Counts));
+    Json.attribute("summary", summaryOf(R, Counts));
   });
   Out << "\n";
 }

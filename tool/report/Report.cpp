@@ -1,18 +1,20 @@
 #include "report/Report.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
-void printFindings(Session &S, Selection &R, const Totals &Counts,
+void printFindings(Format Form, Selection &R, const Totals &Counts,
                    llvm::raw_ostream &Out) {
-  switch (S.Given.Output) {
+  llvm::TimeTraceScope Span("reporting");
+  switch (Form) {
   case Format::Json:
-    return printJson(S, R, Counts, Out);
+    return printJson(R, Counts, Out);
   case Format::Sarif:
-    return printSarif(S, R, Out);
+    return printSarif(R, Counts.Covered, Out);
   case Format::GitHub:
     return printAnnotations(R, Out);
   case Format::Html:
-    return printHtml(S, R, Out);
+    return printHtml(R, Counts.Covered, Out);
   default:
     return printText(R, Out);
   }

@@ -1,8 +1,15 @@
-// The forms that findings are printed in.
+// This folder prints findings, with one file for each format. A format is a
+// function of the Selection and its Totals, and decides nothing. For example,
+// the finding that Text.cpp prints as
+//
+//   shape.h:4:15: remark: 'Shape::id' is virtual, but nothing overrides it
+//
+// is an element of "findings" in Json.cpp, and of "results" in Sarif.cpp.
 
 #ifndef VTIDY_REPORT_REPORT_H
 #define VTIDY_REPORT_REPORT_H
 
+#include "session/Coverage.h"
 #include "session/Selection.h"
 #include "llvm/Support/JSON.h"
 
@@ -10,6 +17,7 @@ namespace vtidy {
 
 /// Counts for the closing lines, and for `summary` in JSON.
 struct Totals {
+  Coverage Covered;
   std::map<Severity, size_t> BySeverity;
   size_t SafeFixes = 0;
   /// These two by reason.
@@ -27,24 +35,24 @@ struct Totals {
   std::map<std::string, size_t> Dropped;
 };
 
-llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
-                                const Snapshot &State,
-                                const EditedTexts &Edited);
+/// `SelectClosed` gives the findings in a closed world. It is called only if
+/// those could differ from `R`.
+llvm::Expected<Totals>
+totalsOf(const Selection &R, const Coverage &Covered,
+         llvm::function_ref<llvm::Expected<Selection>()> SelectClosed);
 
-/// In the format that the command line names.
-void printFindings(Session &S, Selection &R, const Totals &Counts,
+void printFindings(Format Form, Selection &R, const Totals &Counts,
                    llvm::raw_ostream &Out);
 void printText(Selection &R, llvm::raw_ostream &Out);
-void printJson(const Session &S, Selection &R, const Totals &Counts,
-               llvm::raw_ostream &Out);
-void printSarif(const Session &S, Selection &R, llvm::raw_ostream &Out);
+void printJson(Selection &R, const Totals &Counts, llvm::raw_ostream &Out);
+void printSarif(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out);
 void printAnnotations(const Selection &R, llvm::raw_ostream &Out);
-void printHtml(const Session &S, Selection &R, llvm::raw_ostream &Out);
+void printHtml(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out);
 
 /// To standard error.
-void printSummary(const Session &S, const Selection &R, const Totals &Counts);
-llvm::json::Object summaryOf(const Session &S, const Selection &R,
-                             const Totals &Counts);
+void printSummary(const Options &Given, const Selection &R,
+                  const Totals &Counts);
+llvm::json::Object summaryOf(const Selection &R, const Totals &Counts);
 
 /// A file that is built into the program, by its path in the source tree.
 llvm::StringRef resource(llvm::StringRef Path);

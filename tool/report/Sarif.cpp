@@ -117,25 +117,25 @@ static Object toolOf() {
                                   {"rules", std::move(Rules)}}}};
 }
 
-static Object invocationOf(const Session &S) {
+static Object invocationOf(const Coverage &Covered) {
   Array Unparsed;
-  for (const Unit *Each : S.unparsed())
+  for (const UnparsedFile &Each : Covered.Unparsed)
     Unparsed.push_back(Object{
         {"level", "warning"},
         {"message",
-         messageOf("could not parse " + Each->File + ": " + Each->Failure)}});
-  return Object{{"executionSuccessful", !S.failed()},
+         messageOf("could not parse " + Each.File + ": " + Each.Failure)}});
+  return Object{{"executionSuccessful", !Covered.Failed},
                 {"toolExecutionNotifications", std::move(Unparsed)}};
 }
 
-static void printRun(const Session &S, Selection &R,
+static void printRun(Selection &R, const Coverage &Covered,
                      llvm::json::OStream &Json) {
   Json.attribute("tool", toolOf());
   Json.attribute("columnKind", "unicodeCodePoints");
   Json.attribute(
       "originalUriBaseIds",
-      Object{{"%SRCROOT%", Object{{"uri", uriOf(S.Tree.Root + "/")}}}});
-  Json.attribute("invocations", Array{invocationOf(S)});
+      Object{{"%SRCROOT%", Object{{"uri", uriOf(R.Texts->root() + "/")}}}});
+  Json.attribute("invocations", Array{invocationOf(Covered)});
   // One at a time: as a tree, a result takes about 100 KiB.
   Json.attributeArray("results", [&] {
     std::map<Id, size_t> Seen;
@@ -144,15 +144,15 @@ static void printRun(const Session &S, Selection &R,
   });
 }
 
-void printSarif(const Session &S, Selection &R, llvm::raw_ostream &Out) {
+void printSarif(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out) {
   llvm::json::OStream Json(Out, /*IndentSize=*/2);
   Json.object([&] {
     Json.attribute("$schema",
                    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
                    "schemas/sarif-schema-2.1.0.json");
     Json.attribute("version", "2.1.0");
-    Json.attributeArray("runs",
-                        [&] { Json.object([&] { printRun(S, R, Json); }); });
+    Json.attributeArray(
+        "runs", [&] { Json.object([&] { printRun(R, Covered, Json); }); });
   });
   Out << "\n";
 }

@@ -1,5 +1,6 @@
 // What a run amounts to, in a few lines and in JSON.
 
+#include "Messages.h"
 #include "report/Report.h"
 #include "rules/Context.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,16 +11,16 @@ static size_t countSafe(const Selection &R) {
   return llvm::count_if(R.Findings, [](auto &F) { return F.Repair.isSafe(); });
 }
 
-llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
-                                const Snapshot &State,
-                                const EditedTexts &Edited) {
-  Totals Counts{.SafeFixes = countSafe(R)};
+llvm::Expected<Totals>
+totalsOf(const Selection &R, const Coverage &Covered,
+         llvm::function_ref<llvm::Expected<Selection>()> SelectClosed) {
+  Totals Counts{.Covered = Covered, .SafeFixes = countSafe(R)};
   for (const Finding &F : R.Findings) {
     ++Counts.BySeverity[F.Level];
     if (!F.Repair.Caveat.empty())
       ++(F.Repair.exists() ? Counts.UnsafeFixes
                            : Counts.NoFix)[F.Repair.reason()];
-    Counts.AwaitGraph += S.Tree.Layout.Graph.Inferred &&
+    Counts.AwaitGraph += R.Whole->scope().Layout.Graph.Inferred &&
                          F.Repair.Obstacles.size() == 1 &&
                          F.Repair.Obstacles.front().Against == Condition::Links;
   }
@@ -29,8 +30,7 @@ llvm::Expected<Totals> totalsOf(Session &S, const Selection &R,
                       return R.LeftOut.contains(OpenReason{Why}.label());
                     }))
     return Counts;
-  llvm::Expected<Selection> Closed =
-      selectFindings(S, State, Edited, /*ClosedWorld=*/true);
+  llvm::Expected<Selection> Closed = SelectClosed();
   if (!Closed)
     return Closed.takeError();
   auto Gain = [](size_t From, size_t To) { return std::max(From, To) - From; };
@@ -56,10 +56,10 @@ static void printReasons(const std::map<std::string, size_t> &ByReason) {
     llvm::errs() << llvm::formatv("{0,9}  {1}\n", Number, Reason);
 }
 
-static void printFixes(const Session &S, const Totals &Counts) {
+static void printFixes(const Options &Given, const Totals &Counts) {
   size_t Unsafe = total(Counts.UnsafeFixes);
   if (!Counts.Applied) {
-    if (S.Given.UnsafeFixes && Unsafe > 0)
+    if (Given.UnsafeFixes && Unsafe > 0)
       say() << "`vtidy fix --unsafe-fixes` has "
             << fixes(Counts.SafeFixes + Unsafe) << "\n";
     else if (Counts.SafeFixes + Unsafe > 0)
@@ -73,7 +73,7 @@ static void printFixes(const Session &S, const Totals &Counts) {
     say() << "dropped " << fixes(total(Counts.Dropped)) << ":\n";
     printReasons(Counts.Dropped);
   }
-  if (Unsafe > 0 && !S.Given.UnsafeFixes) {
+  if (Unsafe > 0 && !Given.UnsafeFixes) {
     say() << "withheld " << fixes(Unsafe)
           << " that --unsafe-fixes would add:\n";
     printReasons(Counts.UnsafeFixes);
@@ -85,10 +85,11 @@ static void printFixes(const Session &S, const Totals &Counts) {
   }
 }
 
-void printSummary(const Session &S, const Selection &R, const Totals &Counts) {
+void printSummary(const Options &Given, const Selection &R,
+                  const Totals &Counts) {
   if (Counts.Applied)
-    say() << (S.Given.Diff || !S.Given.ExportFixes.empty() ? "would apply "
-                                                           : "applied ")
+    say() << (Given.Diff || !Given.ExportFixes.empty() ? "would apply "
+                                                       : "applied ")
           << fixes(*Counts.Applied) << " to "
           << count(Counts.FilesChanged, "file") << "\n";
   std::vector<std::string> Pieces;
@@ -96,14 +97,14 @@ void printSummary(const Session &S, const Selection &R, const Totals &Counts) {
     Pieces.push_back(count(Number, nameOf(Level)));
   say() << (Pieces.empty() ? "no findings" : llvm::join(Pieces, ", "))
         << (Counts.Applied ? " left in " : " in ")
-        << count(S.State.Units.size(), "unit") << " ("
-        << S.State.Units.size() - S.Scan.Parsed << " from the index";
-  if (S.Scan.Shared > 0)
-    llvm::errs() << ", " << S.Scan.Shared << " on shared preambles";
-  if (size_t Unparsed = S.unparsed().size())
+        << count(Counts.Covered.Units, "unit") << " ("
+        << Counts.Covered.Units - Counts.Covered.Parsed << " from the index";
+  if (Counts.Covered.Shared > 0)
+    llvm::errs() << ", " << Counts.Covered.Shared << " on shared preambles";
+  if (size_t Unparsed = Counts.Covered.Unparsed.size())
     llvm::errs() << ", " << Unparsed << " not parsed";
   llvm::errs() << ")\n";
-  printFixes(S, Counts);
+  printFixes(Given, Counts);
 
   Pieces.clear();
   for (const auto &[Reason, Number] : R.LeftOut)
@@ -114,6 +115,11 @@ void printSummary(const Session &S, const Selection &R, const Totals &Counts) {
     Pieces.push_back(llvm::formatv("{0} in the baseline", R.Baselined));
   if (!Pieces.empty())
     say() << "left out: " << llvm::join(Pieces, ", ") << "\n";
+  if (!R.GivenUpOn.empty())
+    say() << "findings may be missing or imprecise: "
+          << count(R.GivenUpOn.size(), "function")
+          << " had too many different calls to follow each, such as '"
+          << R.GivenUpOn.front() << "'\n";
   if (Counts.ClosedWorldFindings > 0)
     say() << "--closed-world would add "
           << count(Counts.ClosedWorldFindings, "finding") << " and "
@@ -146,8 +152,7 @@ template <class Map> static llvm::json::Object objectOf(const Map &ByReason) {
   return Result;
 }
 
-llvm::json::Object summaryOf(const Session &S, const Selection &R,
-                             const Totals &Counts) {
+llvm::json::Object summaryOf(const Selection &R, const Totals &Counts) {
   auto At = [&](Severity Level) {
     auto Found = Counts.BySeverity.find(Level);
     return Found == Counts.BySeverity.end() ? 0 : Found->second;
@@ -157,7 +162,7 @@ llvm::json::Object summaryOf(const Session &S, const Selection &R,
     for (const auto &[Name, Number] : Names)
       Stale.push_back(llvm::json::Object{{"check", Check}, {"name", Name}});
   llvm::json::Object Summary{
-      {"units", S.State.Units.size()},
+      {"units", Counts.Covered.Units},
       {"findings", R.Findings.size()},
       {"errors", At(Severity::Error)},
       {"warnings", At(Severity::Warning)},
@@ -165,6 +170,7 @@ llvm::json::Object summaryOf(const Session &S, const Selection &R,
       {"safeFixes", Counts.SafeFixes},
       {"unsafeFixes", objectOf(Counts.UnsafeFixes)},
       {"leftOut", objectOf(R.LeftOut)},
+      {"givenUpOn", R.GivenUpOn},
       {"suppressed", R.Suppressed},
       {"baselined", R.Baselined},
       {"staleBaseline", std::move(Stale)},

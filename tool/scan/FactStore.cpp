@@ -1,6 +1,8 @@
 #include "scan/FactStore.h"
+#include "facts/Paths.h"
 #include "program/Files.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace vtidy {
 
@@ -46,6 +48,8 @@ llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
     return llvm::createFileError(Path, Rest.takeError());
   Files.push_back(std::move(*File));
 
+  for (const Unit &Each : Rest->Units)
+    UnitFiles.insert(Each.File);
   std::vector<uint32_t> InputAt, SetAt;
   for (Input &Each : Rest->Inputs)
     InputAt.push_back(add(std::move(Each)));
@@ -108,6 +112,24 @@ const Unit *FactStore::recall(Id Key, Detail Level) {
   return Found;
 }
 
+std::string FactStore::explainMiss(const Unit &Old, Detail Level) const {
+  if (Old.Inputs.empty())
+    return "it failed before: " + Old.Failure;
+  if (Old.Level < Level)
+    return "this run needs more detail than the index has";
+  auto Stale = llvm::find_if(Old.Inputs, [&](uint32_t Position) {
+    return !Holds[Position].value_or(true);
+  });
+  assert(Stale != Old.Inputs.end() && "recall() did not fail");
+  const Input &Changed = Inputs[*Stale];
+  if (Changed.What == Input::Kind::Absence)
+    return "'" + Changed.Path + "' appeared";
+  return "'" + Changed.Path +
+         (llvm::sys::fs::exists(absolutePath(Changed.Path, Root))
+              ? "' changed"
+              : "' is gone");
+}
+
 const Input *FactStore::findChange(const Snapshot &State) {
   llvm::BitVector Seen(Inputs.size());
   for (const Unit &Each : llvm::concat<const Unit>(State.Units, State.Lexed))
@@ -147,7 +169,7 @@ FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
   for (uint32_t Position : Used.set_bits()) {
     if (!Decoded[Position]) {
       auto Result =
-          decode<Facts>(FactSets[Position].Bytes, "a part of the index");
+          decode<Facts>(FactSets[Position].Bytes, "a fact set in the index");
       if (!Result)
         return Result.takeError();
       Decoded[Position] = std::make_unique<Facts>(std::move(*Result));

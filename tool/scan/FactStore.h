@@ -1,5 +1,5 @@
 // The facts in hand, and the index that they are kept in between runs. Units
-// refer to inputs and parts by position, and share them.
+// refer to inputs and fact sets by position, and share them.
 
 #ifndef VTIDY_SCAN_FACTSTORE_H
 #define VTIDY_SCAN_FACTSTORE_H
@@ -7,6 +7,7 @@
 #include "facts/Index.h"
 #include "scan/UnitResult.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
 #include <map>
@@ -22,8 +23,7 @@ struct Snapshot {
 
 class FactStore {
 public:
-  /// `Root` need not be known yet.
-  explicit FactStore(const std::string &Root) : Root(Root) {}
+  explicit FactStore(std::string Root) : Root(std::move(Root)) {}
 
   /// Takes in an index file's units as candidates for recall(). Of two with
   /// one key, the first stays.
@@ -34,7 +34,13 @@ public:
 
   /// A known result that still holds, or null.
   const Unit *recall(Id Key, Detail Level);
-  /// The same, whether or not it holds.
+  /// Why recall() has just failed, for a unit that find() gave.
+  std::string explainMiss(const Unit &Old, Detail Level) const;
+  /// Whether a loaded index has a unit for the file, under whatever command.
+  bool hadUnitFor(llvm::StringRef File) const {
+    return UnitFiles.contains(File);
+  }
+  /// A known result, whether or not it holds.
   const Unit *find(Id Key) const;
   Unit add(Unit Head, UnitResult Result);
   /// Makes a result of this run a candidate for recall().
@@ -48,7 +54,7 @@ public:
   /// The units' main files, and the files that they gave facts about.
   llvm::DenseSet<Id> filesOf(llvm::ArrayRef<Unit> Units) const;
 
-  /// Each part of the units once. Those above `Level` are left out.
+  /// Each fact set of the units once. Those above `Level` are left out.
   llvm::Expected<std::vector<const Facts *>> factsOf(llvm::ArrayRef<Unit> Units,
                                                      Detail Level);
 
@@ -58,7 +64,7 @@ public:
   /// Whether saving would spare the next run any work.
   bool hasNews() const { return News; }
 
-  const std::string &Root;
+  const std::string Root;
 
 private:
   uint32_t add(Input Observed);
@@ -72,6 +78,7 @@ private:
   std::vector<std::unique_ptr<Facts>> Decoded;
   llvm::DenseMap<Id, uint32_t> InputsByKey, SetsByHash;
   std::map<Id, Unit> Known;
+  llvm::StringSet<> UnitFiles;
   bool News = false;
 };
 

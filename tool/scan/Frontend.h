@@ -25,7 +25,7 @@ struct FrontendRun {
   std::function<void(clang::CompilerInvocation &)> Adjust;
 };
 
-/// `Files` are the disk itself, or something laid over it.
+/// `Files` are the real file system, or something laid over it.
 ParseDiagnostics runFrontend(const Command &C, llvm::StringRef Root,
                              llvm::vfs::FileSystem &Files, FrontendRun Run);
 

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
@@ -110,6 +111,7 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
   };
   std::vector<Unit> Lexed;
   std::vector<size_t> Stale;
+  std::vector<std::string> StaleFiles;
   for (const auto &[Path, How] : Paths) {
     Id Key = combine(combine(idOf(Path), Id(How)),
                      idOf(encode(UncompiledIn(Path).vec())));
@@ -119,15 +121,16 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
     // Whether a file can be read is not among its inputs.
     if (!Cached || !Cached->Failure.empty()) {
       Stale.push_back(Lexed.size());
+      StaleFiles.push_back(Path);
       Cached = nullptr;
     }
     Lexed.push_back(Cached ? *Cached : Unit{.Key = Key, .File = Path});
   }
   auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root, Edited);
   if (llvm::Error Fault = runJobs(
-          Scan.Pool, "lexing", Stale.size(),
+          Scan.Pool, "lexing", StaleFiles,
           [&](size_t Job) {
-            const std::string &Path = Lexed[Stale[Job]].File;
+            const std::string &Path = StaleFiles[Job];
             return encode(
                 indexFile(*Source, Path, Paths.at(Path), UncompiledIn(Path)));
           },
@@ -158,18 +161,20 @@ static Unit listingOf(FactStore &Known, const std::string &Folder,
 }
 
 llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
+                                               const Checkout &Around,
                                                const EditedTexts &Edited) {
+  llvm::TimeTraceScope Span("lexing");
   auto FactSets = Known.factsOf(Units, Detail::Checks);
   if (!FactSets)
     return FactSets.takeError();
   Scope Everything;
   Files Read(*FactSets, Everything);
   std::vector<Unit> Lexed;
-  for (const auto &[Folder, What] : Tree.Around.Folders)
+  for (const auto &[Folder, What] : Around.Folders)
     Lexed.push_back(listingOf(Known, Folder, What));
 
   Readings Paths;
-  for (const std::string &Path : Tree.Around.Files)
+  for (const std::string &Path : Around.Files)
     Paths[Path] = Reading::Guess;
   for (const Command &C : Tree.Commands)
     Paths[storedPath(realPath(C.File), Tree.Root)] =

@@ -52,10 +52,14 @@ public:
       return;
     if (Logger)
       Into.Log = Logger->finish(Compiler.getASTContext());
+    bool AfterPreamble =
+        Compiler.getPreprocessorOpts().ImplicitPCHInclude == PrecompiledPath;
     if (Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
       Instantiated.clear();
-    for (const Facts &Set : collect(Compiler.getASTContext(), *Skipped, Root,
-                                    How.Level, Instantiated))
+    for (const Facts &Set :
+         collect(Compiler.getASTContext(), *Skipped, Root,
+                 {How.Level, Instantiated,
+                  /*PreambleIsCollected=*/AfterPreamble, How.NamesAll}))
       if (Set.Files.empty() ||
           !StringRef(Set.Files[0].Path).starts_with(PreambleStem))
         Into.Result.add(Set);

@@ -16,6 +16,8 @@ struct ParseOptions {
   bool Warn = false;
   /// Allows what saves time and does not change the facts.
   bool Shortcuts = true;
+  /// See CollectOptions.
+  bool NamesAll = false;
 
   /// A linker sees, and a warning can come from, what the checks never need.
   bool prunes() const { return Shortcuts && !Warn && Level == Detail::Checks; }

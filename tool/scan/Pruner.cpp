@@ -1,5 +1,5 @@
 #include "scan/Pruner.h"
-#include "collect/Recorder.h"
+#include "collect/Decls.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"

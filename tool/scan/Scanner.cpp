@@ -1,6 +1,8 @@
 #include "scan/Scanner.h"
+#include "Messages.h"
 #include "facts/Paths.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
@@ -9,6 +11,20 @@ Unit Scanner::unitFor(const Command &C, UnitResult Result) {
                     .File = storedPath(realPath(C.File), Tree.Root),
                     .Level = How.Level},
                    std::move(Result));
+}
+
+void Scanner::explainParse(const Command &C, llvm::StringRef Why) const {
+  if (Verbose)
+    say() << "parsing " << storedPath(realPath(C.File), Tree.Root) << ": "
+          << Why << "\n";
+}
+
+std::string Scanner::whyStale(const Command &C) const {
+  if (const Unit *Old = Known.find(C.key(Tree.Root)))
+    return Known.explainMiss(*Old, How.Level);
+  return Known.hadUnitFor(storedPath(realPath(C.File), Tree.Root))
+             ? "its compile command is not the one in the index"
+             : WhyUnknown;
 }
 
 llvm::Error Scanner::forEachCommand(
@@ -27,8 +43,11 @@ llvm::Error Scanner::forEachCommand(
     Order.emplace_back(Alike[C.flagsKey(Tree.Root)] == 1, Size, Position);
   }
   llvm::sort(Order, std::greater<>());
+  std::vector<std::string> Files;
+  for (const auto &Each : Order)
+    Files.push_back(storedPath(Commands[std::get<2>(Each)].File, Tree.Root));
   return runJobs(
-      Pool, Task, Order.size(),
+      Pool, Task, Files,
       [&](size_t Job) { return encode(Work(std::get<2>(Order[Job]))); },
       [&](size_t Job, llvm::Expected<std::string> Reply) {
         Done(std::get<2>(Order[Job]), resultOf(std::move(Reply)));
@@ -47,6 +66,7 @@ Scanner::parseAll(llvm::ArrayRef<Command> Commands, const EditedTexts &Edited,
 
 llvm::Expected<std::vector<Unit>>
 Scanner::update(llvm::ArrayRef<Command> Commands) {
+  llvm::TimeTraceScope Span("updating units");
   std::vector<Unit> Units(Commands.size());
   std::vector<std::pair<Id, size_t>> Stale;
   for (auto [Position, C] : llvm::enumerate(Commands))
@@ -54,6 +74,9 @@ Scanner::update(llvm::ArrayRef<Command> Commands) {
       Units[Position] = *Cached;
     else
       Stale.emplace_back(sharingKey(C, Tree.Root), Position);
+  if (Verbose)
+    for (const auto &[Key, Position] : Stale)
+      explainParse(Commands[Position], whyStale(Commands[Position]));
   Parsed += Stale.size();
   llvm::sort(Stale);
 

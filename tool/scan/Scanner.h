@@ -1,5 +1,13 @@
-// Brings the facts up to date: parses the units and lexes the files that the
-// store has no valid result for.
+// This folder brings the facts up to date. The FactStore keeps each unit's
+// facts with its inputs: the files that it read, and those that it looked for
+// in vain. A unit whose inputs still hold is taken from there, and worker
+// processes parse the rest. The text that no unit compiles is only lexed, for
+// its words.
+//
+// For example, after an edit to shape.h, update() parses the units that include
+// it, and lex() reads that header again. `--verbose` prints the reasons:
+//
+//   vtidy: parsing a.cpp: 'shape.h' changed
 
 #ifndef VTIDY_SCAN_SCANNER_H
 #define VTIDY_SCAN_SCANNER_H
@@ -16,6 +24,10 @@ struct Scanner {
   FactStore &Known;
   WorkerPool Pool;
   ParseOptions How;
+  /// Whether explainParse() prints.
+  bool Verbose = false;
+  /// The reason for parsing a file that the store knows nothing of.
+  std::string WhyUnknown = "this run does not use the index";
   /// How many units update() has had to parse.
   size_t Parsed = 0;
   /// How many of those used a shared preamble.
@@ -30,13 +42,17 @@ struct Scanner {
                        llvm::StringRef Task,
                        llvm::function_ref<void(size_t, UnitResult)> Done) const;
   Unit unitFor(const Command &C, UnitResult Result);
+  /// Says why the command is about to be parsed.
+  void explainParse(const Command &C, llvm::StringRef Why) const;
 
   /// Indexes the words that `Units` leave uncompiled, in their files and in the
-  /// tree.
+  /// checkout.
   llvm::Expected<std::vector<Unit>> lex(llvm::ArrayRef<Unit> Units,
+                                        const Checkout &Around,
                                         const EditedTexts &Edited);
 
 private:
+  std::string whyStale(const Command &C) const;
   llvm::Error
   forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
                  llvm::function_ref<UnitResult(size_t)> Work,

@@ -2,6 +2,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/thread.h"
 #include <csignal>
 #include <cstring>
@@ -60,10 +61,20 @@ static bool transmit(int Socket, const void *Bytes, size_t Size) {
 
 namespace {
 
+struct EndSpan {
+  void operator()(llvm::TimeTraceProfilerEntry *Span) const {
+    llvm::timeTraceProfilerEnd(Span);
+  }
+};
+
 struct Worker {
   pid_t Process;
   int Socket;
   size_t Job = 0;
+  /// Spans of one name must not overlap, so each worker's have their own name.
+  std::string SpanName;
+  /// The parent times the job, as a worker's own trace would die with it.
+  std::unique_ptr<llvm::TimeTraceProfilerEntry, EndSpan> Span;
 
   /// Returns its wait status.
   int stop() const {
@@ -119,13 +130,16 @@ static std::optional<std::string> collect(const Worker &From) {
 }
 
 llvm::Error
-runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
+runJobs(const WorkerPool &Pool, llvm::StringRef Task,
+        llvm::ArrayRef<std::string> Files,
         llvm::function_ref<std::string(size_t)> Work,
         llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
   std::list<Worker> Busy;
-  size_t Started = 0;
+  size_t Count = Files.size(), Started = 0, Workers = 0;
   auto Assign = [&](Worker &To) {
     To.Job = Started++;
+    To.Span.reset(
+        llvm::timeTraceAsyncProfilerBegin(To.SpanName, Files[To.Job]));
     transmit(To.Socket, &To.Job, sizeof(To.Job));
   };
   for (size_t Finished = 0; Finished < Count;) {
@@ -134,6 +148,7 @@ runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
         llvm::for_each(Busy, std::mem_fn(&Worker::stop));
         return Fault;
       }
+      Busy.back().SpanName = llvm::formatv("{0} (worker {1})", Task, ++Workers);
       Assign(Busy.back());
     }
     std::vector<pollfd> Waiting;
@@ -147,6 +162,7 @@ runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
 
     size_t Job = Ready->Job;
     std::optional<std::string> Result = collect(*Ready);
+    Ready->Span.reset();
     int Status = 0;
     if (Result && Started < Count) {
       Assign(*Ready);

@@ -4,6 +4,7 @@
 #ifndef VTIDY_SCAN_WORKERS_H
 #define VTIDY_SCAN_WORKERS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
@@ -17,11 +18,13 @@ struct WorkerPool {
   std::function<void(llvm::StringRef Task, size_t Done, size_t Total)> Progress;
 };
 
-/// Runs `Work(0)` to `Work(Count - 1)`, starting them in order. Workers are
-/// forked, so they see the caller's memory as it is now, and keep what they add
-/// from job to job. `Done` runs in the caller; its error says how a job died.
+/// Runs `Work` on each position in `Files`, starting the jobs in order. Workers
+/// are forked, so they see the caller's memory as it is now, and keep what they
+/// add from job to job. `Done` runs in the caller; its error says how a job
+/// died. `Task` and the file name a job's span in the time trace.
 llvm::Error
-runJobs(const WorkerPool &Pool, llvm::StringRef Task, size_t Count,
+runJobs(const WorkerPool &Pool, llvm::StringRef Task,
+        llvm::ArrayRef<std::string> Files,
         llvm::function_ref<std::string(size_t)> Work,
         llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 

@@ -1,5 +1,6 @@
 #include "session/Link.h"
 #include "facts/Paths.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Object/SymbolSize.h"
 #include "llvm/Support/Path.h"
 
@@ -18,13 +19,13 @@ struct Object {
 } // namespace
 
 /// The units that an entry names: by path, file name, stem, or target.
-static llvm::Expected<std::vector<size_t>> findEntry(const Session &S,
-                                                     StringRef Entry) {
-  std::string Path = storedPath(realPath(Entry), S.Tree.Root);
+static llvm::Expected<std::vector<size_t>>
+findEntry(const ScannedProject &Scanned, StringRef Entry) {
+  std::string Path = storedPath(realPath(Entry), Scanned.Known->Root);
   std::vector<size_t> ByPath, ByName;
-  for (auto [Position, U] : llvm::enumerate(S.State.Units))
+  for (auto [Position, U] : llvm::enumerate(Scanned.State.Units))
     if (U.File == Path ||
-        llvm::is_contained(S.Commands[Position].Targets, Entry))
+        llvm::is_contained(Scanned.Commands[Position].Targets, Entry))
       ByPath.push_back(Position);
     else if (StringRef("/" + U.File).ends_with(("/" + Entry).str()) ||
              llvm::sys::path::stem(U.File) == Entry)
@@ -66,10 +67,11 @@ static void pullIn(std::vector<Object> &Objects) {
 }
 
 llvm::Expected<std::vector<const Facts *>>
-selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
-  std::vector<Object> Objects(S.Commands.size());
-  for (auto [U, Each] : llvm::zip(S.State.Units, Objects)) {
-    auto FactSets = S.Known.factsOf(U, Detail::Linking);
+selectUnits(const ScannedProject &Scanned,
+            llvm::ArrayRef<std::string> Entries) {
+  std::vector<Object> Objects(Scanned.Commands.size());
+  for (auto [U, Each] : llvm::zip(Scanned.State.Units, Objects)) {
+    auto FactSets = Scanned.Known->factsOf(U, Detail::Linking);
     if (!FactSets)
       return FactSets.takeError();
     for (const Facts *Set : *FactSets)
@@ -81,13 +83,13 @@ selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
 
   llvm::StringSet<> Targets;
   for (const std::string &Entry : Entries) {
-    llvm::Expected<std::vector<size_t>> Named = findEntry(S, Entry);
+    llvm::Expected<std::vector<size_t>> Named = findEntry(Scanned, Entry);
     if (!Named)
       return Named.takeError();
     for (size_t Position : *Named) {
       Objects[Position].Linked = true;
       // A file that several targets share does not say which one is meant.
-      if (const auto &Own = S.Commands[Position].Targets; Own.size() == 1)
+      if (const auto &Own = Scanned.Commands[Position].Targets; Own.size() == 1)
         Targets.insert(Own.front());
     }
   }
@@ -95,7 +97,7 @@ selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
                     [](auto &Each) { return Each.Linked && Each.HasMain; }))
     return llvm::createStringError(
         "--entry names no file with a main; give that one too");
-  for (auto [C, Each] : llvm::zip(S.Commands, Objects))
+  for (auto [C, Each] : llvm::zip(Scanned.Commands, Objects))
     Each.Linked |=
         !Each.HasMain &&
         (C.Targets.empty() || llvm::any_of(C.Targets, [&](StringRef Target) {
@@ -104,10 +106,10 @@ selectUnits(Session &S, llvm::ArrayRef<std::string> Entries) {
   pullIn(Objects);
 
   std::vector<Unit> Linked;
-  for (auto [U, Each] : llvm::zip(S.State.Units, Objects))
+  for (auto [U, Each] : llvm::zip(Scanned.State.Units, Objects))
     if (Each.Linked)
       Linked.push_back(U);
-  return S.Known.factsOf(Linked, Detail::Linking);
+  return Scanned.Known->factsOf(Linked, Detail::Linking);
 }
 
 llvm::Expected<SymbolSizes> SymbolSizes::read(StringRef Binary) {

@@ -4,7 +4,8 @@
 #ifndef VTIDY_SESSION_LINK_H
 #define VTIDY_SESSION_LINK_H
 
-#include "session/Session.h"
+#include "session/Scan.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace vtidy {
 
@@ -12,7 +13,7 @@ namespace vtidy {
 /// Units of other targets count as a static library's: they are linked, static
 /// initializers and all, only if a linked unit names something in them.
 llvm::Expected<std::vector<const Facts *>>
-selectUnits(Session &S, llvm::ArrayRef<std::string> Entries);
+selectUnits(const ScannedProject &Scanned, llvm::ArrayRef<std::string> Entries);
 
 /// The sizes in a program's symbol table.
 class SymbolSizes {

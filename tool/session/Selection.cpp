@@ -1,9 +1,11 @@
 #include "session/Selection.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
-static llvm::Error applyBaseline(Session &S, Selection &R) {
-  llvm::Expected<Baseline> Known = readBaseline(S.Given.Baseline);
+static llvm::Error applyBaseline(const Workspace &W, llvm::StringRef Path,
+                                 Selection &R) {
+  llvm::Expected<Baseline> Known = readBaseline(Path);
   if (!Known)
     return Known.takeError();
   size_t Before = R.Findings.size();
@@ -12,39 +14,44 @@ static llvm::Error applyBaseline(Session &S, Selection &R) {
   // A check that is off says nothing about its entries.
   std::erase_if(R.Stale, [&](const auto &Check) {
     return Check.second.empty() ||
-           !S.settingsOf("").Checks.contains(Check.first);
+           !W.settingsOf("").Checks.contains(Check.first);
   });
   return llvm::Error::success();
 }
 
-static bool isWanted(const Session &S, const Finding &F) {
-  if (F.Level < S.Given.MinSeverity)
+static bool isWanted(const Workspace &W, const Options &Given,
+                     const Finding &F) {
+  if (F.Level < Given.MinSeverity)
     return false;
   // With `--`, the paths are the program, headers and all.
-  return S.Named.empty() || S.Given.Project.Flags || S.isNamed(F.Path) ||
-         (S.Given.Related && llvm::any_of(F.Notes, [&](const Note &Each) {
-            return S.isNamed(Each.Path);
+  return W.Named.empty() || Given.Project.Flags || W.isNamed(F.Path) ||
+         (Given.Related && llvm::any_of(F.Notes, [&](const Note &Each) {
+            return W.isNamed(Each.Path);
           }));
 }
 
-llvm::Expected<Selection> selectFindings(Session &S, const Snapshot &State,
-                                         const EditedTexts &Edited,
-                                         bool ClosedWorld) {
-  Selection R{.Texts = std::make_unique<Sources>(S.Tree.Root, Edited)};
-  if (llvm::Error Fault = S.programOf(State, ClosedWorld).moveInto(R.Whole))
-    return Fault;
+llvm::Expected<Selection> selectFindings(const Workspace &W,
+                                         const Options &Given,
+                                         std::unique_ptr<Program> Whole,
+                                         const EditedTexts &Edited) {
+  llvm::TimeTraceScope Span("checking");
+  Selection R{std::move(Whole), std::make_unique<Sources>(W.Tree.Root, Edited)};
   const Files &Known = R.Whole->files();
   std::vector<llvm::StringRef> Paths = Known.read();
   if (!Paths.empty() && llvm::all_of(Paths, [&](llvm::StringRef Path) {
-        return S.settingsOf(Path).Checks.empty();
+        return W.settingsOf(Path).Checks.empty();
       }))
     return llvm::createStringError(
         "no check is enabled; `vtidy explain` lists them");
-  llvm::Expected<RuleResults> Results = S.runRules(*R.Whole);
+  llvm::Expected<RuleResults> Results = runRules(
+      *R.Whole, [&](llvm::StringRef Path) { return &W.settingsOf(Path); });
   if (!Results)
     return Results.takeError();
+  if (llvm::Error Fault = W.Configuration->check())
+    return Fault;
   R.Findings = std::move(Results->Findings);
   R.LeftOut = std::move(Results->LeftOut);
+  R.GivenUpOn = std::move(Results->GivenUpOn);
   R.AssumesNoUsers = !R.Whole->scope().ClosedWorld &&
                      llvm::none_of(Paths, [&](llvm::StringRef Path) {
                        return Known.isPublic(idOf(Path));
@@ -52,10 +59,11 @@ llvm::Expected<Selection> selectFindings(Session &S, const Snapshot &State,
 
   R.Suppressed = std::erase_if(
       R.Findings, [&](const Finding &F) { return R.Texts->isSuppressed(F); });
-  if (!S.Given.Baseline.empty() && S.Given.WriteBaseline.empty())
-    if (llvm::Error Fault = applyBaseline(S, R))
+  if (!Given.Baseline.empty() && Given.WriteBaseline.empty())
+    if (llvm::Error Fault = applyBaseline(W, Given.Baseline, R))
       return Fault;
-  llvm::erase_if(R.Findings, [&](const Finding &F) { return !isWanted(S, F); });
+  llvm::erase_if(R.Findings,
+                 [&](const Finding &F) { return !isWanted(W, Given, F); });
   return R;
 }
 

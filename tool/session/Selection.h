@@ -1,11 +1,13 @@
-// The findings that the user asked to see, in one state of the project.
+// The last stage runs the rules on a program, and keeps the findings that the
+// user asked to see.
 
 #ifndef VTIDY_SESSION_SELECTION_H
 #define VTIDY_SESSION_SELECTION_H
 
 #include "config/Baseline.h"
-#include "session/Session.h"
+#include "rules/Rules.h"
 #include "session/Sources.h"
+#include "session/Workspace.h"
 
 namespace vtidy {
 
@@ -15,6 +17,8 @@ struct Selection {
   /// After NOLINT, the baseline, --min-severity and the named paths.
   std::vector<Finding> Findings;
   std::map<llvm::StringRef, unsigned> LeftOut;
+  /// See Program::givenUpOn().
+  std::vector<std::string> GivenUpOn;
   size_t Suppressed = 0;
   size_t Baselined = 0;
   Baseline Stale;
@@ -22,10 +26,12 @@ struct Selection {
   bool AssumesNoUsers = false;
 };
 
-/// `Edited` must outlive the result.
-llvm::Expected<Selection> selectFindings(Session &S, const Snapshot &State,
-                                         const EditedTexts &Edited,
-                                         bool ClosedWorld = false);
+/// `Edited` holds the texts that the program's facts come from, where those
+/// differ from the files. It must outlive the result.
+llvm::Expected<Selection> selectFindings(const Workspace &W,
+                                         const Options &Given,
+                                         std::unique_ptr<Program> Whole,
+                                         const EditedTexts &Edited);
 
 } // namespace vtidy
 

@@ -22,6 +22,7 @@ public:
   Sources &operator=(const Sources &) = delete;
   ~Sources();
 
+  const std::string &root() const { return Files->Root; }
   /// The path as the user sees it: from the working directory.
   std::string shown(llvm::StringRef Path) const;
   llvm::ErrorOr<llvm::StringRef> text(llvm::StringRef Path);

@@ -1,7 +1,7 @@
 // The declarations of a NameLog: those whose place among the headers can change
 // what a name means.
 
-#include "collect/Recorder.h"
+#include "collect/Decls.h"
 #include "scan/preamble/NameLogger.h"
 
 using namespace clang;

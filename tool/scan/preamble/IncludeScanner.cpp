@@ -15,7 +15,7 @@ namespace vtidy {
 namespace scan = dependency_directives_scan;
 using Directives = std::optional<ArrayRef<scan::Directive>>;
 
-/// A worker scans each file once. Its disk does not change under it.
+/// A worker scans each file once. It never sees a file change.
 static Directives directivesOf(FileEntryRef File, FileCache &Files) {
   struct Scanned {
     SmallVector<scan::Token, 0> Tokens;
@@ -114,9 +114,9 @@ private:
 };
 #endif
 
-class Surveying final : public PreprocessOnlyAction {
+class IncludeScanAction final : public PreprocessOnlyAction {
 public:
-  Surveying(FileCache &Files, IncludeScan &Result)
+  IncludeScanAction(FileCache &Files, IncludeScan &Result)
       : Files(Files), Result(Result) {}
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
@@ -148,9 +148,10 @@ private:
 
 IncludeScan scanIncludes(const Command &C, FileCache &Files) {
   IncludeScan Result;
-  bool Failed = !runFrontend(C, Files.Root, Files,
-                             {std::make_unique<Surveying>(Files, Result)})
-                     .Error.empty();
+  bool Failed =
+      !runFrontend(C, Files.Root, Files,
+                   {std::make_unique<IncludeScanAction>(Files, Result)})
+           .Error.empty();
   return Failed ? IncludeScan() : Result;
 }
 

@@ -6,6 +6,10 @@
 // cheap. A NameLog says what a real parse saw: which names each stretch of text
 // mentions, and where each name is declared. findConflict() then checks that
 // every mention sees the same macro and the same declarations in both orders.
+//
+// For example, a unit that defines NDEBUG and then includes <cassert> cannot
+// use a preamble that holds <cassert>: the header's mention of NDEBUG would no
+// longer see the macro.
 
 #ifndef VTIDY_SCAN_PREAMBLE_ORDER_H
 #define VTIDY_SCAN_PREAMBLE_ORDER_H

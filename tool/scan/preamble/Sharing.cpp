@@ -1,5 +1,6 @@
 // Parses a batch of units, with shared preambles wherever they are safe.
 
+#include "facts/Paths.h"
 #include "scan/Scanner.h"
 #include "scan/preamble/Grouping.h"
 #include "scan/preamble/IncludeScanner.h"
@@ -16,7 +17,7 @@ struct ScanResult {
   VTIDY_FIELDS(Order, Inputs)
 };
 
-struct Front {
+struct SharedPreamble {
   /// The units whose flags it was built with.
   Range Run;
   Group Plan;
@@ -33,7 +34,7 @@ public:
   /// Runs in a worker.
   UnitResult parseUnit(size_t Position);
 
-  std::vector<Front> Fronts;
+  std::vector<SharedPreamble> Preambles;
   /// The inputs of each unit's include scan.
   std::vector<Unit> Lookups;
 
@@ -94,8 +95,11 @@ llvm::Error Sharing::scanUnits() {
   std::vector<uint32_t> Sharers;
   for (Range Run : Runs)
     llvm::append_range(Sharers, llvm::seq(Run.Begin, Run.End));
+  std::vector<std::string> Names;
+  for (uint32_t Position : Sharers)
+    Names.push_back(storedPath(Batch[Position].File, Scan.Tree.Root));
   return runJobs(
-      Scan.Pool, "reading directives", Sharers.size(),
+      Scan.Pool, "reading directives", Names,
       [&](size_t Job) {
         IncludeScan Order = scanIncludes(Batch[Sharers[Job]], *Files);
         return encode(ScanResult{std::move(Order), Files->takeInputs()});
@@ -112,28 +116,32 @@ llvm::Error Sharing::buildPreambles() {
   for (Range Run : Runs)
     for (Group &Each : groupUnits(
              llvm::ArrayRef(Scans).slice(Run.Begin, Run.End - Run.Begin)))
-      Fronts.push_back({Run, std::move(Each)});
+      Preambles.push_back({Run, std::move(Each)});
   // The largest first. Of those that suit a unit, it also saves the most.
-  llvm::sort(Fronts, [](const Front &A, const Front &B) {
+  llvm::sort(Preambles, [](const SharedPreamble &A, const SharedPreamble &B) {
     return std::tie(B.Plan.Bytes, A.Plan.Includes) <
            std::tie(A.Plan.Bytes, B.Plan.Includes);
   });
+  std::vector<std::string> Names;
+  for (const SharedPreamble &Each : Preambles)
+    Names.push_back(storedPath(Batch[Each.Run.Begin + Each.Plan.Model].File,
+                               Scan.Tree.Root));
   return runJobs(
-      Scan.Pool, "precompiling", Fronts.size(),
+      Scan.Pool, "precompiling", Names,
       [&](size_t Job) {
-        const Front &Next = Fronts[Job];
+        const SharedPreamble &Next = Preambles[Job];
         return encode(buildPreamble(Batch[Next.Run.Begin + Next.Plan.Model],
                                     Next.Plan.Includes, *Files));
       },
       [&](size_t Job, llvm::Expected<std::string> Reply) {
-        Front &Done = Fronts[Job];
+        SharedPreamble &Done = Preambles[Job];
         Done.Built = decodeOrEmpty<Preamble>(std::move(Reply));
         Done.Facts = Scan.Known.add({}, std::move(Done.Built.Shared));
       });
 }
 
 UnitResult Sharing::parseUnit(size_t Position) {
-  for (auto [Number, Each] : llvm::enumerate(Fronts)) {
+  for (auto [Number, Each] : llvm::enumerate(Preambles)) {
     if (!Each.Run.contains(Position) || Each.Built.Bytes.empty() ||
         !findConflict(Scans[Position], Each.Built.Log, nullptr).empty())
       continue;
@@ -169,12 +177,14 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
             if (Used) {
               ++Shared;
               unite(Own, Shares.Lookups[I]);
-              unite(Own, Shares.Fronts[*Used].Facts);
+              unite(Own, Shares.Preambles[*Used].Facts);
             }
             Keep(I, std::move(Own));
           }))
     return Fault;
   // A shortcut may have been to blame.
+  for (const Command &C : Crashed)
+    explainParse(C, "its worker died while shortcuts were on");
   return parseAll(Crashed, {}, {.Shortcuts = false}, "parsing",
                   [&](size_t I, UnitResult Result) {
                     Keep(Places[I], unitFor(Crashed[I], std::move(Result)));

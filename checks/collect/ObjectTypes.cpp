@@ -1,0 +1,149 @@
+#include "collect/ObjectTypes.h"
+#include "collect/Classes.h"
+#include "collect/lower/TypeRoles.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace vtidy {
+
+bool holdsVtablePointer(UnitContext &TU, QualType Type) {
+  return holdsVtablePointer(
+      TU, definitionOf(QualType(Type->getBaseElementTypeUnsafe(), 0)));
+}
+
+bool holdsVtablePointer(UnitContext &TU, const CXXRecordDecl *Record) {
+  static const char Tag = 0;
+  if (!Record || Record->isDependentContext() || Record->isInvalidDecl() ||
+      !Record->isCompleteDefinition())
+    return false;
+  return Record->isDynamicClass() || TU.Cache.remember(&Tag, Record, [&] {
+    auto Holds = [&](QualType Part) { return holdsVtablePointer(TU, Part); };
+    return llvm::any_of(Record->bases(),
+                        [&](auto &Base) { return Holds(Base.getType()); }) ||
+           llvm::any_of(Record->fields(),
+                        [&](auto *Field) { return Holds(Field->getType()); });
+  });
+}
+
+Visibility visibilityOf(UnitContext &TU, const NamedDecl *D) {
+  Id File = TU.Files.fileOf(D->getCanonicalDecl()->getLocation());
+  // Only a friend could use a private member, and those are the project's own.
+  if (!D->isExternallyVisible() || D->getAccess() == AS_private)
+    return {.Name = wordOf(identifierOf(D))};
+  return {.Name = wordOf(identifierOf(D)),
+          .DeclaredIn = File,
+          .Exported = isExported(TU, D)};
+}
+
+Id constructorId(UnitContext &TU, const CXXConstructorDecl *Constructor) {
+  while (Constructor->isInheritingConstructor())
+    Constructor = Constructor->getInheritedConstructor().getConstructor();
+  if (Constructor->isDefaultConstructor() && !Constructor->isUserProvided())
+    return TU.Ids.of(Constructor->getParent());
+  return TU.Ids.of(Constructor);
+}
+
+static void addMembers(UnitContext &TU, const CXXRecordDecl *Record,
+                       ObjectType &Result) {
+  const ASTRecordLayout &Layout = TU.AST.getASTRecordLayout(Record);
+  Result.Size = Layout.getSize().getQuantity();
+  Result.PointerSize =
+      TU.AST.getTypeSizeInChars(TU.AST.VoidPtrTy).getQuantity();
+  for (const FieldDecl *Field : Record->fields()) {
+    ObjectType::DataMember Member{
+        .Self = TU.Ids.of(Field),
+        .Offset = TU.AST
+                      .toCharUnitsFromBits(int64_t(
+                          Layout.getFieldOffset(Field->getFieldIndex())))
+                      .getQuantity()};
+    if (!isStandard(Field)) {
+      Member.Name = identifierOf(Field);
+      Member.Loc = TU.Files.locate(Field->getLocation());
+    }
+    if (holdsVtablePointer(TU, Field->getType())) {
+      const auto *Array = TU.AST.getAsConstantArrayType(Field->getType());
+      Member.Class = useObjectType(
+          TU, definitionOf(TU.AST.getBaseElementType(Field->getType())));
+      Member.Count =
+          Array ? int64_t(TU.AST.getConstantArrayElementCount(Array)) : 1;
+    }
+    if (Member.Class != Id::None || !Member.Name.empty())
+      Result.Members.push_back(std::move(Member));
+  }
+}
+
+static Constructors constructorsOf(UnitContext &TU,
+                                   const CXXRecordDecl *Record) {
+  Constructors Result{.Class = TU.Ids.of(Record),
+                      .Inherits = Record->hasInheritedConstructor(),
+                      .CopiesImplicitly = true};
+  for (const CXXConstructorDecl *Each : Record->ctors()) {
+    if (Each->isImplicit())
+      continue;
+    if (Each->isCopyConstructor())
+      Result.CopiesImplicitly = !Each->isUserProvided() && !Each->isDeleted();
+    // An instantiation has only the bodies that some code uses.
+    else if (!Each->isMoveConstructor() && Each->isUserProvided() &&
+             !isInstantiated(Record))
+      Result.Declared.push_back(TU.Ids.of(Each));
+  }
+  return Result;
+}
+
+static void recordOnce(UnitContext &TU, const CXXRecordDecl *Record) {
+  for (const FieldDecl *Field : Record->fields())
+    if (!isStandard(Record) && leadsToObjects(TU, Field->getType()))
+      TU.Output.factsOf(Record).Variables.push_back(
+          {TU.Ids.of(Field), visibilityOf(TU, Field)});
+  if (Record->isLambda())
+    return;
+
+  ObjectType Result{.Self = TU.Ids.of(Record),
+                    .Name = TU.Names.of(Record),
+                    .Loc = TU.Files.locate(patternOf(Record)->getLocation())};
+  if (Record->isDynamicClass())
+    Result.Pointer = Record->isPolymorphic()
+                         ? ObjectType::Vtable::VirtualMethods
+                         : ObjectType::Vtable::VirtualBases;
+  else if (holdsVtablePointer(TU, Record))
+    Result.Pointer = ObjectType::Vtable::InMember;
+  for (const CXXBaseSpecifier &Base : Record->bases()) {
+    const ASTRecordLayout &Layout = TU.AST.getASTRecordLayout(Record);
+    const CXXRecordDecl *Parent = definitionOf(Base.getType());
+    // The standard library's plain bases are many, and no code casts to them.
+    if (isStandard(Parent) && !holdsVtablePointer(TU, Parent))
+      continue;
+    Result.Bases.push_back(
+        {useObjectType(TU, Parent),
+         (Base.isVirtual() ? Layout.getVBaseClassOffset(Parent)
+                           : Layout.getBaseClassOffset(Parent))
+             .getQuantity(),
+         Base.isVirtual()});
+  }
+  if (Result.holdsVtablePointer())
+    addMembers(TU, Record, Result);
+  Facts &Group = TU.Output.factsOf(Record);
+  Group.Types.push_back(std::move(Result));
+  if (Record->isPolymorphic() && Record->getNumBases() > 0 &&
+      !TU.Files.isForeign(Record))
+    Group.Constructions.push_back(constructorsOf(TU, Record));
+}
+
+void recordObjectType(UnitContext &TU, const CXXRecordDecl *Record) {
+  static const char Tag = 0;
+  if (Record->isCompleteDefinition() && !Record->isDependentContext() &&
+      !Record->isInvalidDecl())
+    TU.Cache.remember(&Tag, Record, [&] {
+      recordOnce(TU, Record);
+      return true;
+    });
+}
+
+Id useObjectType(UnitContext &TU, const CXXRecordDecl *Record) {
+  if (Record && (Record->isLambda() || TU.isOnDemand(Record)))
+    recordObjectType(TU, Record);
+  return TU.Ids.of(Record);
+}
+
+} // namespace vtidy

@@ -1,0 +1,78 @@
+#include "program/flow/ObjectFlow.h"
+#include "facts/Limits.h"
+#include "program/flow/Interpreter.h"
+
+namespace vtidy {
+
+const Activation &ObjectFlow::activate(const Function &Body,
+                                       const EntryState *Entry) {
+  auto [Found, New] = Activations.try_emplace({&Body, Entry});
+  if (New)
+    Found->second =
+        Interpreter(*this, Body, *Entry, MaxEffectDepth).findCalls();
+  return Found->second;
+}
+
+const std::optional<ExitState> &ObjectFlow::exitOf(const Function &Body,
+                                                   const EntryState *Entry,
+                                                   unsigned Depth) {
+  auto [Found, New] = Exits.try_emplace({&Body, Entry, Depth});
+  if (New)
+    Found->second = Interpreter(*this, Body, *Entry, Depth).findExit();
+  return Found->second;
+}
+
+const Activation &ObjectFlow::followThis(const Function &In) {
+  Made.shrink_and_clear();
+  return activate(
+      In, intern({.Arguments = {pointerTo(Path::Followed, /*NonNull=*/true)}}));
+}
+
+const Activation &ObjectFlow::followBytes(const Function &In, ir::Value Cast) {
+  Made.shrink_and_clear();
+  auto [Found, New] = ByteActivations.try_emplace({&In, Cast});
+  if (New)
+    Found->second = Interpreter(*this, In, *intern({.FollowsBytes = true}),
+                                MaxEffectDepth, Cast)
+                        .findCalls();
+  return Found->second;
+}
+
+Id ObjectFlow::targetOf(const ObjectCall &Call) const {
+  MethodRef Named = Call.How == ir::CallKind::Virtual
+                        ? Classes.findMethod(Call.Callee)
+                        : MethodRef();
+  if (!Named || !Named.Is->Pure)
+    return Call.Callee;
+  // An interface with one implementation leaves no doubt.
+  auto Overriders = Classes.overridersOf(Named.Is->Pattern);
+  bool Sole = !Overriders.empty() &&
+              llvm::all_of(Overriders, [&](const MethodRef &Each) {
+                return Each.Is->Self == Overriders.front().Is->Self;
+              });
+  return Sole ? Overriders.front().Is->Self : Call.Callee;
+}
+
+llvm::SmallVector<const Activation *, 1>
+ObjectFlow::enter(const ObjectCall &Call, Id DynamicClass) {
+  MethodRef Runs = Call.isVirtualOnObject()
+                       ? Classes.finalOverrider(DynamicClass, Call.Callee)
+                       : MethodRef();
+  llvm::SmallVector<const Activation *, 1> Entered;
+  for (const Function *Body :
+       Code.calledBy(*Call.In, Runs ? Runs.Is->Self : targetOf(Call))) {
+    const EntryState *Entry = Call.Entry;
+    if (!Activations.contains({Body, Entry}) && ++Made[Body] > MaxEntryStates) {
+      if (!Body->Name.empty())
+        GivenUp.insert(Body->Name);
+      Entry = intern(Entry->withoutNumbers());
+      if (!Activations.contains({Body, Entry}) &&
+          ++Made[Body] > 4 * MaxEntryStates)
+        continue;
+    }
+    Entered.push_back(&activate(*Body, Entry));
+  }
+  return Entered;
+}
+
+} // namespace vtidy

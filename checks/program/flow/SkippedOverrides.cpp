@@ -1,0 +1,167 @@
+#include "program/flow/SkippedOverrides.h"
+
+namespace vtidy {
+
+SkippedOverrides::SkippedOverrides(Program &P, CallSearch &Virtual)
+    : P(P), H(P.hierarchy()), Virtual(Virtual),
+      Methods(P.objectFlow(), [this](const ObjectCall &Call) {
+        return Call.isOnObject() && Call.How == ir::CallKind::Direct &&
+               H.findMethod(Call.Callee);
+      }) {}
+
+/// Whether one of the calls leads to a sink that passes the test.
+static bool anySink(CallSearch &Search, const Activation &Structor,
+                    llvm::function_ref<bool(const ObjectCall &)> IsStart,
+                    llvm::function_ref<bool(const ObjectCall &)> Test) {
+  bool Found = false;
+  for (const ObjectCall &First : Structor.Calls)
+    if (!Found && IsStart(First))
+      Search.follow(First, Structor.Body->Class, [&](CallChain Chain) {
+        Found = Test(*Chain.back());
+        return Found ? Next::Stop : Next::Enter;
+      });
+  return Found;
+}
+
+bool SkippedOverrides::repeats(const Activation &Structor,
+                               const Question &Asked) {
+  Id Class = Structor.Body->Class, Wanted = Asked.Override.Is->Self;
+  // An empty override is there to suppress the base's version, which has run.
+  return llvm::none_of(P.usage().definitionsOf(Wanted),
+                       std::mem_fn(&Definition::Empty)) &&
+         H.isOrDerivesFrom(Class, Asked.Override.In->Self) &&
+         anySink(
+             Methods, Structor, [](const ObjectCall &) { return true; },
+             [&](const ObjectCall &Call) {
+               MethodRef Runs = Call.isVirtualOnObject()
+                                    ? H.finalOverrider(Class, Call.Callee)
+                                    : MethodRef();
+               return Call.isOnObject() &&
+                      (Runs ? Runs.Is->Self : Call.Callee) == Wanted;
+             });
+}
+
+bool SkippedOverrides::reachesCall(const Activation &Constructor,
+                                   const Question &Asked) {
+  return anySink(
+      Virtual, Constructor,
+      [&](const ObjectCall &Call) { return Call.Loc == Asked.First.Loc; },
+      [&](const ObjectCall &Call) { return Call.Callee == Asked.Method; });
+}
+
+bool SkippedOverrides::losesIn(const Activation &Constructor, Question &Asked) {
+  const Function &Base = *Asked.First.In;
+  if (Constructor.Body->Self == Base.Self)
+    return reachesCall(Constructor, Asked);
+  if (!Asked.Seen.insert(&Constructor).second || repeats(Constructor, Asked))
+    return false;
+  return llvm::any_of(
+      Constructor.BaseInitializers, [&](const ObjectCall &Init) {
+        if (!H.isOrDerivesFrom(Init.Class, Base.Class))
+          return false;
+        auto Entered = P.objectFlow().enter(Init);
+        // A constructor in between has a body, unless it is out of sight or is
+        // an implicit copy.
+        if (Entered.empty())
+          return Init.Class != Base.Class;
+        return llvm::any_of(Entered, [&](const Activation *Next) {
+          return losesIn(*Next, Asked);
+        });
+      });
+}
+
+/// As in `Link() : Frame("URL") {}`.
+static bool givesBasesLiterals(const Activation &Constructor) {
+  using namespace ir;
+  Code Body = Constructor.Body->Body;
+  if (Constructor.BaseInitializers.empty())
+    return false;
+  size_t Last = Constructor.BaseInitializers.back().Index;
+  bool UsesParameter = false;
+  for (const Instruction &I : Body.take_front(Last + 1))
+    forEachOperand(I, [&](Value V) {
+      const auto *Given = definitionOf<Parameter>(Body, V);
+      UsesParameter |= Given && Given->Position > 0;
+    });
+  auto Arguments = llvm::drop_begin(std::get<Call>(Body[Last]).Arguments);
+  return !UsesParameter && !Arguments.empty() &&
+         llvm::all_of(Arguments, [&](Value V) {
+           return constantOf(Body, V) || definitionOf<New>(Body, V);
+         });
+}
+
+/// Whether the constructor that the compiler writes for the class runs `Base`.
+bool SkippedOverrides::callsBase(Id Class, const Function &Base) {
+  return llvm::any_of(
+      P.bodies().callsOf(Base.Self),
+      [&](const Bodies::CallSite &Site) { return Site.In->Self == Class; });
+}
+
+bool SkippedOverrides::losesInConstructors(Id Subclass, Question &Asked) {
+  const Function &Base = *Asked.First.In;
+  const Constructors *Ways = P.types().constructorsOf(Subclass);
+  auto HasNoBody = [&](Id Each) { return P.bodies().of(Each).empty(); };
+  if (Subclass != Base.Class &&
+      (!Ways || llvm::any_of(Ways->Declared, HasNoBody) ||
+       (Ways->CopiesImplicitly &&
+        Base.What == Function::Kind::CopyConstructor)))
+    return true;
+  // A class with no constructor and no object has made no choice yet.
+  if (Subclass != Base.Class && Ways->Declared.empty() && !Ways->Inherits &&
+      P.bodies().callsOf(Subclass).empty() && !callsBase(Subclass, Base))
+    return true;
+  std::vector<const Activation *> Own;
+  for (const Function *Each : P.bodies().structorsOf(Subclass))
+    if (Each->isConstructor())
+      Own.push_back(&P.objectFlow().followThis(*Each));
+  // A subclass that repeats the call for its callers' data need not do so for a
+  // literal of its own.
+  bool Aware = llvm::any_of(
+      Own, [&](const Activation *Each) { return repeats(*Each, Asked); });
+  for (const Activation *Each : Own)
+    if (!(Aware && givesBasesLiterals(*Each)) && losesIn(*Each, Asked))
+      return true;
+  if (!Ways || !Ways->Inherits || Subclass == Base.Class)
+    return Own.empty();
+  return llvm::any_of(H.findClass(Subclass)->Bases,
+                      [&](const vtidy::Base &Parent) {
+                        return H.isOrDerivesFrom(Parent.Class, Base.Class) &&
+                               losesInConstructors(Parent.Class, Asked);
+                      });
+}
+
+bool SkippedOverrides::losesInDestructors(Id Subclass, const Question &Asked) {
+  for (Id Class : H.lineageOf(Subclass))
+    for (const Function *Each : P.bodies().structorsOf(Class))
+      if (!Each->isConstructor() &&
+          repeats(P.objectFlow().followThis(*Each), Asked))
+        return false;
+  return true;
+}
+
+MethodRef SkippedOverrides::findLost(const ObjectCall &First,
+                                     const ObjectCall &Last) {
+  const Function &Base = *First.In;
+  const Constructors *Ways = P.types().constructorsOf(Base.Class);
+  // No repeat helps against a race. Default member initializers also run in
+  // inherited constructors, which have no body to follow.
+  if (Last.Entry->OnOtherThread ||
+      (Base.Self == Base.Class && Ways && Ways->Inherits))
+    return H.otherOverrider(Base.Class, Last.Callee);
+  MethodRef Lost;
+  H.anyOtherOverrider(
+      Base.Class, Last.Callee, [&](Id Subclass, const MethodRef &Override) {
+        // No object has an abstract class, so its own subclasses decide.
+        if (H.findClass(Subclass)->Abstract &&
+            !H.subclassesOf(Subclass).empty())
+          return false;
+        Question Asked{First, Last.Callee, Override};
+        if (Base.isConstructor() ? losesInConstructors(Subclass, Asked)
+                                 : losesInDestructors(Subclass, Asked))
+          Lost = Override;
+        return bool(Lost);
+      });
+  return Lost;
+}
+
+} // namespace vtidy
