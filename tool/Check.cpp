@@ -37,7 +37,7 @@ llvm::Expected<Status> runCheck(const Options &Given) {
       *R, Scanned->Covered, [&] { return Select(/*ClosedWorld=*/true); });
   if (!Counts)
     return Counts.takeError();
-  printFindings(Given.Output, *R, *Counts, llvm::outs());
+  printFindings(Given, *R, *Counts, llvm::outs());
   printSummary(Given, *R, *Counts);
   return Scanned->Covered.conclude(R->Findings.empty() ? Status::Clean
                                                        : Status::Findings);

@@ -8,7 +8,7 @@ namespace vtidy {
 llvm::Expected<Status> runExplain(const Options &Given) {
   if (Given.Operands.empty())
     for (const Rule &Each : rules())
-      llvm::outs() << llvm::left_justify(Each.Name, 24) << Each.Summary
+      llvm::outs() << llvm::left_justify(Each.Name, 27) << Each.Summary
                    << (Each.OnByDefault ? "\n" : " (off by default)\n");
   for (const std::string &Name : Given.Operands) {
     const Rule *Found = llvm::find_if(rules(), [&](const Rule &Each) {

@@ -39,7 +39,7 @@ static llvm::Expected<bool> write(Fixer &Rounds, const Sources &Texts) {
     Done.Files.erase(Path);
   }
   llvm::erase_if(Done.Fixed,
-                 [&](auto &F) { return Unwritten.contains(F.Path); });
+                 [&](auto &F) { return Unwritten.contains(F.Repair.Path); });
   if (!Unwritten.empty())
     for (const auto &[Path, File] : Done.Files)
       say() << "wrote " << Texts.shown(Path) << "\n";
@@ -136,7 +136,7 @@ llvm::Expected<Status> runFix(const Options &Given) {
     for (const auto &[Path, File] : Chosen.Files)
       File.Edits.printDiff(Path, File.Original, llvm::outs());
   else
-    printFindings(Given.Output, Left, Counts, llvm::outs());
+    printFindings(Given, Left, Counts, llvm::outs());
   printSummary(Given, Left, Counts);
   if (!*Written)
     return Status::Failed;

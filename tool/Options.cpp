@@ -260,6 +260,7 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   Given.Verbose = Verbose;
   Given.TimeTrace = TimeTrace;
   Given.MinSeverity = MinSeverity;
+  Given.MinSeverityGiven = MinSeverity.getNumOccurrences() > 0;
   Given.Related = Related;
   Given.Baseline = Baseline;
   Given.WriteBaseline = WriteBaseline;

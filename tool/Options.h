@@ -40,6 +40,7 @@ struct Options {
 
   Format Output = Format::Text;
   Severity MinSeverity = Severity::Remark;
+  bool MinSeverityGiven = false;
   bool Related = false;
   std::string Baseline;
   std::string WriteBaseline;

@@ -153,4 +153,32 @@ void recordWholeObjectCopy(UnitContext &TU, const NamedDecl *Caller,
         {TU.Files.locate(Call->getExprLoc()), *Whole, *Left, *Right});
 }
 
+void recordRethrow(UnitContext &TU, const NamedDecl *Owner,
+                   const CXXThrowExpr *Throw, const VarDecl *Caught) {
+  const auto *Copy =
+      Caught && Throw->getSubExpr()
+          ? dyn_cast<CXXConstructExpr>(unwrap(Throw->getSubExpr()))
+          : nullptr;
+  const auto *Named =
+      Copy && Copy->getNumArgs() > 0
+          ? dyn_cast<DeclRefExpr>(Copy->getArg(0)->IgnoreParenImpCasts())
+          : nullptr;
+  std::optional<Range> Whole = tokensOf(TU, Throw);
+  if (!Named || Named->getDecl() != Caught || !Whole)
+    return;
+  Whole->Begin += Lexer::MeasureTokenLength(Throw->getThrowLoc(), TU.SM,
+                                            TU.AST.getLangOpts());
+  TU.Output.factsOf(Owner).Rethrows.push_back(
+      {TU.Files.locate(Copy->getExprLoc()), *Whole});
+}
+
+void recordHandlerByValue(UnitContext &TU, const NamedDecl *Owner,
+                          const VarDecl *Caught) {
+  if (holdsVtablePointer(TU, Caught->getType()) &&
+      Caught->getBeginLoc().isFileID() && Caught->getLocation().isFileID())
+    TU.Output.factsOf(Owner).Handlers.push_back(
+        {TU.Files.locate(Caught->getBeginLoc()),
+         TU.SM.getFileOffset(Caught->getLocation())});
+}
+
 } // namespace vtidy

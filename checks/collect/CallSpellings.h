@@ -17,6 +17,14 @@ void recordCallOnThis(UnitContext &TU, const clang::NamedDecl *Caller,
 void recordWholeObjectCopy(UnitContext &TU, const clang::NamedDecl *Caller,
                            const clang::CallExpr *Call);
 
+/// Records a NamedRethrow, if the operand names `Caught`.
+void recordRethrow(UnitContext &TU, const clang::NamedDecl *Owner,
+                   const clang::CXXThrowExpr *Throw,
+                   const clang::VarDecl *Caught);
+
+void recordHandlerByValue(UnitContext &TU, const clang::NamedDecl *Owner,
+                          const clang::VarDecl *Caught);
+
 } // namespace vtidy
 
 #endif

@@ -1,5 +1,6 @@
 #include "collect/Classes.h"
 #include "collect/Spelling.h"
+#include "collect/lower/TypeRoles.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -97,6 +98,23 @@ static bool hasPrivateResult(const CXXMethodDecl *Method) {
   return Result && Result->getAccess() == AS_private;
 }
 
+static Method::ResultKind resultKindOf(const CXXMethodDecl *D) {
+  QualType Result = D->getReturnType().getCanonicalType();
+  if (Result->isVoidType())
+    return Method::ResultKind::Void;
+  // A smart pointer is any template whose first argument is the class.
+  const CXXRecordDecl *Smart = Result->getAsCXXRecordDecl();
+  QualType Target = Smart ? typeArgumentOf(Smart) : Result->getPointeeType();
+  const CXXRecordDecl *Record =
+      Target.isNull() ? nullptr : definitionOf(Target);
+  return Record && !Result->isReferenceType() && !D->isDependentContext() &&
+                 (Record == D->getParent() ||
+                  D->getParent()->isDerivedFrom(Record)) &&
+                 libraryClassOf(Result) != LibraryClass::Container
+             ? Method::ResultKind::OwnKind
+             : Method::ResultKind::Other;
+}
+
 const CXXMethodDecl *keyFunctionOf(const CXXRecordDecl *Record) {
   if (Record->isDependentContext() || isInstantiated(Record))
     return nullptr;
@@ -114,6 +132,7 @@ static Method describe(UnitContext &TU, const CXXMethodDecl *D, bool Editable) {
            .Name = D->getNameAsString(),
            .Loc = TU.Files.locate(Pattern->getCanonicalDecl()->getLocation()),
            .Arity = D->getNumParams(),
+           .Returns = resultKindOf(D),
            .Pure = D->isPureVirtual(),
            .Final = D->hasAttr<FinalAttr>(),
            .Destructor = isa<CXXDestructorDecl>(D),

@@ -20,6 +20,13 @@ const clang::CXXMethodDecl *keyFunctionOf(const clang::CXXRecordDecl *Record);
 /// Records the class and its virtual methods, and requests its bases.
 void recordClass(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
+/// Records a ClassDefinition, if the class has external linkage.
+void recordClassDefinition(UnitContext &TU, const clang::CXXRecordDecl *Record);
+
+/// Records the methods whose names are close to those of inherited virtual
+/// ones.
+void recordSimilarNames(UnitContext &TU, const clang::CXXRecordDecl *Record);
+
 /// Records the names that the class shares with its bases.
 void recordSharedNames(UnitContext &TU, const clang::CXXRecordDecl *Record);
 

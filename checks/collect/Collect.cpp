@@ -112,7 +112,9 @@ void Collector::visitClass(const CXXRecordDecl *Record) {
   }
   if (TU.Files.isForeign(Record))
     return;
+  recordClassDefinition(TU, Record);
   recordSharedNames(TU, Record);
+  recordSimilarNames(TU, Record);
   recordObjectType(TU, Record);
   lowerImplicitConstructor(TU, Record);
   if (const CXXDestructorDecl *Destructor =

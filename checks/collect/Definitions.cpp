@@ -102,40 +102,53 @@ static const Expr *stripForwarding(const Expr *E) {
   }
 }
 
+/// `this` or `*this`, with any casts.
+static bool isThis(const Expr *Object) {
+  Object = Object->IgnoreParenCasts();
+  const auto *Unary = dyn_cast<UnaryOperator>(Object);
+  return isa<CXXThisExpr>(Unary ? Unary->getSubExpr()->IgnoreParenCasts()
+                                : Object);
+}
+
 /// Whether `Callee` names a base's `Method`, on `this`.
 static bool namesInherited(const Expr *Callee, const CXXMethodDecl *Method) {
   DeclarationName Name = Method->getDeclName();
-  auto IsThis = [](const Expr *Object) {
-    Object = Object->IgnoreParenCasts();
-    const auto *Unary = dyn_cast<UnaryOperator>(Object);
-    return isa<CXXThisExpr>(Unary ? Unary->getSubExpr()->IgnoreParenCasts()
-                                  : Object);
-  };
+
   auto IsInherited = [&](const ValueDecl *D) {
     return D->getDeclName() == Name && D->isCXXClassMember() &&
            D->getDeclContext() != Method->getParent();
   };
   Callee = Callee->IgnoreParenImpCasts();
   if (const auto *Access = dyn_cast<MemberExpr>(Callee))
-    return IsInherited(Access->getMemberDecl()) && IsThis(Access->getBase());
+    return IsInherited(Access->getMemberDecl()) && isThis(Access->getBase());
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Callee))
     return IsInherited(Reference->getDecl());
   if (const auto *Access = dyn_cast<CXXDependentScopeMemberExpr>(Callee))
     return Access->getMember() == Name &&
-           (Access->isImplicitAccess() || IsThis(Access->getBase()));
+           (Access->isImplicitAccess() || isThis(Access->getBase()));
   if (const auto *Overloads = dyn_cast<OverloadExpr>(Callee))
     return Overloads->getName() == Name && Overloads->getQualifierLoc();
   const auto *Reference = dyn_cast<DependentScopeDeclRefExpr>(Callee);
   return Reference && Reference->getDeclName() == Name;
 }
 
+/// The expression of an expression statement, or of a `return`.
+static const Expr *expressionOf(const Stmt *S) {
+  const auto *Return = dyn_cast<ReturnStmt>(S);
+  return Return ? Return->getRetValue() : dyn_cast<Expr>(S);
+}
+
+static bool returnsThis(const Stmt *S) {
+  const Expr *Result = isa<ReturnStmt>(S) ? expressionOf(S) : nullptr;
+  return Result && isThis(Result);
+}
+
 static bool forwards(const CXXMethodDecl *Method) {
   const auto *Body = dyn_cast<CompoundStmt>(Method->getBody());
-  if (!Body || Body->size() != 1 || Method->getParent()->getNumBases() == 0)
+  if (!Body || Body->body_empty() || Method->getParent()->getNumBases() == 0 ||
+      Body->size() > (returnsThis(Body->body_back()) ? 2U : 1U))
     return false;
-  const auto *Return = dyn_cast<ReturnStmt>(Body->body_front());
-  const Expr *Only =
-      Return ? Return->getRetValue() : dyn_cast<Expr>(Body->body_front());
+  const Expr *Only = expressionOf(Body->body_front());
   const auto *Call = Only ? dyn_cast<CallExpr>(stripForwarding(Only)) : nullptr;
   if (!Call || isa<CXXOperatorCallExpr>(Call) ||
       !namesInherited(Call->getCallee(), Method))
@@ -153,6 +166,51 @@ static bool forwards(const CXXMethodDecl *Method) {
   return Passed == Method->getNumParams();
 }
 
+static bool fails(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  return isa<CXXThrowExpr>(S) || (Call && Call->getDirectCallee() &&
+                                  Call->getDirectCallee()->isNoReturn());
+}
+
+/// Whether the statement has no effect but to end the program, as a cast to
+/// void or an `assert` has.
+static bool isIdle(const ASTContext &AST, const Stmt *S) {
+  const Expr *E = expressionOf(S);
+  return isa<NullStmt>(S) || (isa<ReturnStmt>(S) && !E) ||
+         (E && !isa<ReturnStmt>(S) && !E->isInstantiationDependent() &&
+          !E->HasSideEffects(AST));
+}
+
+static Definition::Shape shapeOf(const ASTContext &AST, const Stmt *Whole) {
+  using enum Definition::Shape;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Whole);
+  if (!Body)
+    return Other;
+  SmallVector<const Stmt *> Effective;
+  llvm::copy_if(Body->body(), std::back_inserter(Effective),
+                [&](const Stmt *S) { return !isIdle(AST, S); });
+  if (Effective.empty())
+    return Empty;
+  // A `return` may follow, to keep the compiler quiet.
+  const Stmt *First = Effective.front();
+  if (Effective.size() <= (isa<ReturnStmt>(Effective.back()) ? 2U : 1U) &&
+      !isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, CXXForRangeStmt, CXXTryStmt,
+           CompoundStmt>(First) &&
+      anyEvaluated(First, fails))
+    return Fails;
+  const Expr *Only = Effective.size() == 1 ? expressionOf(First) : nullptr;
+  CallParts Call = Only ? dissectCall(stripForwarding(Only)) : CallParts();
+  return Call.Access && !isThis(Call.Object) && !isStandard(Call.Callee)
+             ? Delegates
+             : Other;
+}
+
+static bool namesOwnField(const Stmt *S) {
+  const auto *Access = dyn_cast<MemberExpr>(S);
+  return Access && isa<FieldDecl>(Access->getMemberDecl()) &&
+         isThis(Access->getBase());
+}
+
 void recordDefinition(UnitContext &TU, LinkageFinder &Linkage,
                       const CXXMethodDecl *Method) {
   const Stmt *Body = Method->getBody();
@@ -166,7 +224,8 @@ void recordDefinition(UnitContext &TU, LinkageFinder &Linkage,
     Body = nullptr;
   Definition Result{.Method = TU.Ids.of(Method),
                     .Loc = TU.Files.locate(Method->getLocation()),
-                    .Empty = Body && Body->children().empty(),
+                    .Is = shapeOf(TU.AST, Body),
+                    .NamesField = Body && anyEvaluated(Body, namesOwnField),
                     .OutOfLine = patternOf(Method)->isOutOfLine(),
                     .AlwaysRecurses = Body && alwaysRecurses(TU, Method),
                     .MaySkipOutput = Body && maySkipOutput(TU, Method)};

@@ -16,6 +16,13 @@ Id EntityIds::of(const Decl *D) {
   return Ids[D] = Result;
 }
 
+Id EntityIds::ofName(const Decl *D) {
+  llvm::SmallString<256> USR;
+  if (index::generateUSRForDecl(D, USR)) // It has no name.
+    USR = std::to_string(Files.locate(D->getLocation()).Offset);
+  return idOf(USR);
+}
+
 /// A USR tells local entities apart only by their file's base name, and takes
 /// two programs' classes of one name to be the same. So the defining file is
 /// mixed in, and passed on to members and specializations.
@@ -25,10 +32,7 @@ Id EntityIds::compute(const Decl *D) {
     return combine(of(Field->getParent()), Field->getIdentifier()
                                                ? idOf(Field->getName())
                                                : Id(Field->getFieldIndex()));
-  llvm::SmallString<256> USR;
-  if (index::generateUSRForDecl(D, USR)) // It has no name.
-    USR = std::to_string(Files.locate(D->getLocation()).Offset);
-  Id Result = idOf(USR);
+  Id Result = ofName(D);
 
   const DeclContext *Parent = D->getDeclContext();
   if (Parent->isRecord() || Parent->isFunctionOrMethod()) {

@@ -17,6 +17,9 @@ public:
   Id ofPattern(const clang::CXXRecordDecl *D) { return of(patternOf(D)); }
   Id ofPattern(const clang::FunctionDecl *D) { return of(patternOf(D)); }
 
+  /// An id that does not tell apart two definitions of one name.
+  Id ofName(const clang::Decl *D);
+
   const llvm::DenseMap<const clang::Decl *, Id> &given() const { return Ids; }
 
 private:

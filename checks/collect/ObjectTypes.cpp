@@ -44,12 +44,31 @@ Id constructorId(UnitContext &TU, const CXXConstructorDecl *Constructor) {
   return TU.Ids.of(Constructor);
 }
 
+static bool joinsThread(QualType Type) {
+  LibraryClass Is = libraryClassOf(Type);
+  if (Is == LibraryClass::Container || Is == LibraryClass::UniqueOwner)
+    return joinsThread(typeArgumentOf(Type->getAsCXXRecordDecl()));
+  return Is == LibraryClass::JoiningThread;
+}
+
+static void describeDestructor(UnitContext &TU, const CXXRecordDecl *Record,
+                               ObjectType &Result) {
+  // A virtual destructor is always declared, even if implicitly.
+  const CXXDestructorDecl *Destructor = Record->getDestructor();
+  Result.VirtualDestructor = Destructor && Destructor->isVirtual();
+  if (!Destructor || Result.VirtualDestructor || Destructor->isImplicit() ||
+      Record->isUnion() || TU.Files.isForeign(Record))
+    return;
+  if (SourceLocation Tilde =
+          patternOf(Destructor)->getCanonicalDecl()->getLocation();
+      Tilde.isFileID())
+    Result.PlainDestructor = TU.Files.locate(Tilde);
+}
+
 static void addMembers(UnitContext &TU, const CXXRecordDecl *Record,
                        ObjectType &Result) {
   const ASTRecordLayout &Layout = TU.AST.getASTRecordLayout(Record);
   Result.Size = Layout.getSize().getQuantity();
-  Result.PointerSize =
-      TU.AST.getTypeSizeInChars(TU.AST.VoidPtrTy).getQuantity();
   for (const FieldDecl *Field : Record->fields()) {
     ObjectType::DataMember Member{
         .Self = TU.Ids.of(Field),
@@ -58,6 +77,7 @@ static void addMembers(UnitContext &TU, const CXXRecordDecl *Record,
                           Layout.getFieldOffset(Field->getFieldIndex())))
                       .getQuantity()};
     if (!isStandard(Field)) {
+      Member.JoinsThread = joinsThread(Field->getType());
       Member.Name = identifierOf(Field);
       Member.Loc = TU.Files.locate(Field->getLocation());
     }
@@ -91,6 +111,28 @@ static Constructors constructorsOf(UnitContext &TU,
   return Result;
 }
 
+/// Clang's layout builder walks each path to a virtual base, and stacked
+/// diamonds have billions.
+static bool hasTooManyPaths(const CXXRecordDecl *Record) {
+  constexpr unsigned MostSteps = 100'000;
+  unsigned Steps = 0;
+  SmallVector<const CXXRecordDecl *> Waiting{Record};
+  while (!Waiting.empty() && ++Steps < MostSteps)
+    if (const CXXRecordDecl *Next = Waiting.pop_back_val();
+        Next->getNumVBases() > 0)
+      for (const CXXBaseSpecifier &Base : Next->bases())
+        Waiting.push_back(definitionOf(Base.getType()));
+  return !Waiting.empty();
+}
+
+static int64_t offsetOf(const ASTRecordLayout &Layout,
+                        const CXXBaseSpecifier &Base) {
+  const CXXRecordDecl *Parent = definitionOf(Base.getType());
+  return (Base.isVirtual() ? Layout.getVBaseClassOffset(Parent)
+                           : Layout.getBaseClassOffset(Parent))
+      .getQuantity();
+}
+
 static void recordOnce(UnitContext &TU, const CXXRecordDecl *Record) {
   for (const FieldDecl *Field : Record->fields())
     if (!isStandard(Record) && leadsToObjects(TU, Field->getType()))
@@ -108,20 +150,22 @@ static void recordOnce(UnitContext &TU, const CXXRecordDecl *Record) {
                          : ObjectType::Vtable::VirtualBases;
   else if (holdsVtablePointer(TU, Record))
     Result.Pointer = ObjectType::Vtable::InMember;
+  bool LaysOut = !hasTooManyPaths(Record);
   for (const CXXBaseSpecifier &Base : Record->bases()) {
-    const ASTRecordLayout &Layout = TU.AST.getASTRecordLayout(Record);
     const CXXRecordDecl *Parent = definitionOf(Base.getType());
     // The standard library's plain bases are many, and no code casts to them.
     if (isStandard(Parent) && !holdsVtablePointer(TU, Parent))
       continue;
     Result.Bases.push_back(
         {useObjectType(TU, Parent),
-         (Base.isVirtual() ? Layout.getVBaseClassOffset(Parent)
-                           : Layout.getBaseClassOffset(Parent))
-             .getQuantity(),
+         LaysOut ? offsetOf(TU.AST.getASTRecordLayout(Record), Base) : 0,
          Base.isVirtual()});
   }
+  describeDestructor(TU, Record, Result);
   if (Result.holdsVtablePointer())
+    Result.Size = Result.PointerSize =
+        TU.AST.getTypeSizeInChars(TU.AST.VoidPtrTy).getQuantity();
+  if (Result.holdsVtablePointer() && LaysOut)
     addMembers(TU, Record, Result);
   Facts &Group = TU.Output.factsOf(Record);
   Group.Types.push_back(std::move(Result));

@@ -129,6 +129,8 @@ private:
   void findVisible(const CXXRecordDecl *In, DeclarationName Name,
                    llvm::SmallPtrSetImpl<const Decl *> &Seen);
   bool isCrtp(const CXXRecordDecl *Base) const;
+  Inherited::Relation relationTo(const Ancestor &Base,
+                                 DeclarationName Name) const;
   std::string qualifierOf(const CXXRecordDecl *Base) const;
 
   UnitContext &TU;
@@ -140,8 +142,9 @@ private:
 } // namespace
 
 static bool canHide(const NamedDecl *D) {
-  return isa<CXXMethodDecl, FunctionTemplateDecl, FieldDecl, VarDecl>(D) &&
-         !D->isImplicit() && D->getDeclName() &&
+  return isa<CXXMethodDecl, FunctionTemplateDecl, FieldDecl, IndirectFieldDecl,
+             VarDecl>(D) &&
+         (!D->isImplicit() || isa<IndirectFieldDecl>(D)) && D->getDeclName() &&
          !isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl,
                           CXXDeductionGuideDecl>(D->getAsFunction());
 }
@@ -158,7 +161,35 @@ static const Decl *writtenDeclOf(const NamedDecl *D) {
   return Function ? patternOf(Function)->getCanonicalDecl() : D;
 }
 
+static Id kindOf(UnitContext &TU, QualType Type) {
+  Type = Type.getNonReferenceType();
+  if (Type->isArithmeticType() || Type->isUnscopedEnumerationType())
+    return Id::None;
+  while (Type->isPointerType())
+    Type = Type->getPointeeType();
+  for (const CXXRecordDecl *Record = definitionOf(Type);
+       Record && !Record->isDependentContext() && Record->getNumBases() > 0 &&
+       Record->isPolymorphic();
+       Record = definitionOf(Type))
+    Type = Record->bases_begin()->getType();
+  return idOf(TU.Names.of(Type.getCanonicalType().getUnqualifiedType()));
+}
+
+static bool narrows(const NamedDecl *Own, const NamedDecl *Base) {
+  auto ResultOf = [](const NamedDecl *D) -> const CXXRecordDecl * {
+    const auto *Method = dyn_cast<CXXMethodDecl>(D);
+    QualType Target = Method && Method->param_empty()
+                          ? Method->getReturnType()->getPointeeType()
+                          : QualType();
+    return Target.isNull() ? nullptr : definitionOf(Target);
+  };
+  const CXXRecordDecl *Narrow = ResultOf(Own), *Wide = ResultOf(Base);
+  return Narrow && Wide && Narrow->isDerivedFrom(Wide);
+}
+
 Member SharedNameFinder::describe(const NamedDecl *D) {
+  if (const auto *Indirect = dyn_cast<IndirectFieldDecl>(D))
+    D = Indirect->getAnonField();
   const auto *Method = cast_or_null<CXXMethodDecl>(D->getAsFunction());
   const Decl *Written = writtenDeclOf(D);
   Member M{.Self = TU.Ids.of(Method ? Method : D),
@@ -176,8 +207,10 @@ Member SharedNameFinder::describe(const NamedDecl *D) {
       .Deleted = Method->isDeleted()};
   std::vector<Id> &Parameters = M.Function->Parameters;
   const auto *Prototype = Method->getType()->castAs<FunctionProtoType>();
-  for (QualType Parameter : Prototype->param_types())
+  for (QualType Parameter : Prototype->param_types()) {
     Parameters.push_back(idOf(TU.Names.of(Parameter.getUnqualifiedType())));
+    M.Function->ParameterKinds.push_back(kindOf(TU, Parameter));
+  }
   if (Prototype->isVariadic())
     Parameters.push_back(Id::None);
   return M;
@@ -209,6 +242,32 @@ bool SharedNameFinder::isCrtp(const CXXRecordDecl *Base) const {
     Crtp |= Given && Given->isDerivedFrom(Base);
   }
   return Crtp;
+}
+
+Inherited::Relation SharedNameFinder::relationTo(const Ancestor &Base,
+                                                 DeclarationName Name) const {
+  using enum Inherited::Relation;
+  // A public base can pass a member of its private one on, with `using`.
+  auto Republishes = [&](const Ancestor &Between) {
+    return !Between.Private && Between.Record != Record &&
+           llvm::any_of(Between.Record->lookup(Name), [&](const NamedDecl *D) {
+             return isa<UsingShadowDecl>(D) && D->getAccess() != AS_private &&
+                    D->getUnderlyingDecl()->getDeclContext() == Base.Record;
+           });
+  };
+  if (Base.Private && llvm::none_of(Ancestors, Republishes))
+    return Private;
+  if (isCrtp(Base.Record))
+    return Crtp;
+  const auto *Ours = dyn_cast<ClassTemplateSpecializationDecl>(Record),
+             *Theirs = dyn_cast<ClassTemplateSpecializationDecl>(Base.Record);
+  if (Ours && Theirs &&
+      declaresSameEntity(Ours->getSpecializedTemplate(),
+                         Theirs->getSpecializedTemplate()))
+    return SameTemplate;
+  return isStandard(Base.Record) && offersDefaults(identifierOf(Base.Record))
+             ? LibraryDefaults
+             : Ordinary;
 }
 
 std::string SharedNameFinder::qualifierOf(const CXXRecordDecl *Base) const {
@@ -254,11 +313,9 @@ void SharedNameFinder::record(DeclarationName Name,
 
   for (const Ancestor &Base : Declaring) {
     Inherited &From = C.Bases.emplace_back();
+    From.Class = TU.Ids.of(Base.Record);
     From.ClassName = TU.Names.of(Base.Record);
-    From.PrivateInheritance = Base.Private;
-    From.Crtp = isCrtp(Base.Record);
-    From.Allocator =
-        isStandard(Base.Record) && isAllocator(identifierOf(Base.Record));
+    From.Is = relationTo(Base, Name);
     From.Qualifier = qualifierOf(Base.Record);
     for (const NamedDecl *D : Base.Record->lookup(Name)) {
       if (!canHide(D))
@@ -269,7 +326,9 @@ void SharedNameFinder::record(DeclarationName Name,
            .Private = D->getAccess() == AS_private,
            .Overridden = Overridden.contains(dyn_cast<CXXMethodDecl>(D)),
            .Visible = Visible.contains(D),
-           .Restored = Restored.contains(D)});
+           .Restored = Restored.contains(D),
+           .Narrowed = llvm::any_of(
+               Own, [&](const NamedDecl *Each) { return narrows(Each, D); })});
     }
     // Lookup order differs between a parsed and a precompiled class.
     llvm::sort(From.Members,

@@ -32,4 +32,12 @@ std::vector<Edit> rewriteAsAssignment(const WholeObjectCopy &Copy) {
           {File, {Copy.From.Text.End, Copy.Call.End}, After(Copy.From)}};
 }
 
+Edit dropOperand(const NamedRethrow &Throw) {
+  return {Throw.Loc.File, Throw.Operand, ""};
+}
+
+Edit catchByReference(const HandlerByValue &Handler) {
+  return {Handler.Loc.File, {Handler.Name, Handler.Name}, "&"};
+}
+
 } // namespace vtidy

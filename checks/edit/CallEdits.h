@@ -17,6 +17,12 @@ std::optional<Edit> dropQualifier(const QualifiedCall &Call);
 /// `memcpy(&a, p, sizeof a)` becomes `a = *p`.
 std::vector<Edit> rewriteAsAssignment(const WholeObjectCopy &Copy);
 
+/// Turns `throw e;` into `throw;`.
+Edit dropOperand(const NamedRethrow &Throw);
+
+/// Turns `catch (Error e)` into `catch (Error &e)`.
+Edit catchByReference(const HandlerByValue &Handler);
+
 } // namespace vtidy
 
 #endif

@@ -60,13 +60,16 @@ struct Fix {
   std::vector<Id> SettledBy;
   /// It relies on what other units do not do.
   bool RestsOnIndex = false;
+  /// The stored path of the one file that the edits lie in. runRules() fills it
+  /// in.
+  std::string Path;
 
   bool exists() const { return !Edits.empty(); }
   bool isSafe() const { return exists() && Caveat.empty(); }
   /// The caveat without names and places, for a tally.
   std::string reason() const;
   void withhold(Obstacle Why);
-  VTIDY_FIELDS(Edits, Caveat, Obstacles, Settles, SettledBy, RestsOnIndex)
+  VTIDY_FIELDS(Edits, Caveat, Obstacles, Settles, SettledBy, RestsOnIndex, Path)
 };
 
 } // namespace vtidy

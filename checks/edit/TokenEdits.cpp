@@ -48,6 +48,10 @@ std::optional<Edit> addFinal(const Class &C) {
   return insertAt(C.Loc.File, *C.Editable->Spelling.NameEnd, " final");
 }
 
+Edit addVirtual(const Location &Start) {
+  return insertAt(Start.File, Start.Offset, "virtual ");
+}
+
 /// What must follow a new declaration for the old one to keep its layout.
 static std::string separatorBefore(const MemberStart &Start) {
   if (Start.After == MemberStart::LineBreak::None)

@@ -21,6 +21,9 @@ Edit removeKeyword(Id File, const WrittenKeyword &Keyword);
 /// impossible for a method that overrides another.
 std::vector<Edit> dropVirtual(const Method &M);
 
+/// `Start` is where the name of a destructor starts.
+Edit addVirtual(const Location &Start);
+
 /// Makes an overriding method final. The keyword replaces `override`, or its
 /// macro, where the method has one.
 std::optional<Edit> addFinal(const Class &In, const Method &M);

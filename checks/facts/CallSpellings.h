@@ -65,6 +65,25 @@ struct WholeObjectCopy {
   VTIDY_FIELDS(Loc, Call, To, From)
 };
 
+/// `throw e;` for the variable of the handler around it. `Loc` is that of the
+/// copy.
+struct NamedRethrow {
+  Location Loc;
+  /// All between `throw` and the semicolon.
+  Range Operand;
+
+  VTIDY_FIELDS(Loc, Operand)
+};
+
+/// A handler that takes a polymorphic class by value.
+struct HandlerByValue {
+  Location Loc;
+  /// Where the variable's name starts, or would.
+  uint32_t Name = 0;
+
+  VTIDY_FIELDS(Loc, Name)
+};
+
 } // namespace vtidy
 
 #endif

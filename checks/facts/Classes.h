@@ -29,11 +29,20 @@ struct Base {
 
 /// A virtual method.
 struct Method {
+  enum class ResultKind : uint8_t {
+    Other,
+    Void,
+    /// A pointer or smart pointer to its own class, or to an ancestor.
+    OwnKind,
+    Last
+  };
+
   Id Self = Id::None;
   Id Pattern = Id::None;
   std::string Name;
   Location Loc;
   uint32_t Arity = 0;
+  ResultKind Returns = ResultKind::Other;
   /// The methods that this one overrides directly, and their patterns.
   std::vector<Id> Overrides;
   std::vector<Id> OverriddenPatterns;
@@ -57,10 +66,10 @@ struct Method {
   std::optional<MethodSpelling> Spelling;
 
   bool operator==(const Method &) const = default;
-  VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Overrides, OverriddenPatterns,
-               Pure, Final, Destructor, SaysVirtual, SaysOverride, Private,
-               PrivateResult, Key, NeedsNoDefinition, NoDiscard, WrittenTypes,
-               Spelling)
+  VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Returns, Overrides,
+               OverriddenPatterns, Pure, Final, Destructor, SaysVirtual,
+               SaysOverride, Private, PrivateResult, Key, NeedsNoDefinition,
+               NoDiscard, WrittenTypes, Spelling)
 };
 
 /// A method of a template that may turn out to override.
@@ -151,10 +160,29 @@ struct Class {
                Exported, Template, Editable)
 };
 
+/// The definition of a class with external linkage, polymorphic or not. A
+/// unit's own facts hold each that it sees.
+struct ClassDefinition {
+  Id Class = Id::None;
+  /// Equal for the classes that a linker takes for one. It is also the id of a
+  /// class that is only declared.
+  Id LinkName = Id::None;
+  /// Hashes of the whole definition after preprocessing, and of the list of its
+  /// virtual methods. They are taken only of a polymorphic class.
+  Id Text = Id::None;
+  Id Virtuals = Id::None;
+  Location Loc;
+
+  VTIDY_FIELDS(Class, LinkName, Text, Virtuals, Loc)
+};
+
 /// What a member function has, and a data member lacks.
 struct MemberFunction {
   /// The canonical parameter types.
   std::vector<Id> Parameters;
+  /// For each of them, an id that related types share: all numbers do, and so
+  /// do the classes of a hierarchy, with pointers and references to them.
+  std::vector<Id> ParameterKinds;
   /// `const`, `volatile`, `&` and `&&`, as bits.
   uint32_t Qualifiers = 0;
   /// Equal for inline bodies that do the same; None without one.
@@ -163,7 +191,8 @@ struct MemberFunction {
   bool Virtual = false;
   bool Deleted = false;
 
-  VTIDY_FIELDS(Parameters, Qualifiers, Behaviour, Template, Virtual, Deleted)
+  VTIDY_FIELDS(Parameters, ParameterKinds, Qualifiers, Behaviour, Template,
+               Virtual, Deleted)
 };
 
 /// One of the declarations in a SharedName.
@@ -199,23 +228,35 @@ struct InheritedMember {
   bool Visible = false;
   /// A using-declaration in the subclass names it.
   bool Restored = false;
+  /// It returns a pointer or reference to a class, and the subclass's member of
+  /// the same parameters one to a subclass of that.
+  bool Narrowed = false;
 
-  VTIDY_FIELDS(Decl, Private, Overridden, Visible, Restored)
+  VTIDY_FIELDS(Decl, Private, Overridden, Visible, Restored, Narrowed)
 };
 
 /// The members of one name in one base.
 struct Inherited {
+  enum class Relation : uint8_t {
+    Ordinary,
+    Private,
+    /// The base is a template that is given the subclass, or a class between.
+    Crtp,
+    /// Both come from one template, as `Tuple<A, B>` and `Tuple<B>` do.
+    SameTemplate,
+    /// A standard class whose members are defaults; see offersDefaults().
+    LibraryDefaults,
+    Last
+  };
+
+  Id Class = Id::None;
   std::string ClassName;
   /// A name for the base that is valid in the subclass's body, or "".
   std::string Qualifier;
-  bool PrivateInheritance = false;
-  /// The base is a template that is given the subclass, or a class between.
-  bool Crtp = false;
-  bool Allocator = false;
+  Relation Is = Relation::Ordinary;
   std::vector<InheritedMember> Members;
 
-  VTIDY_FIELDS(ClassName, Qualifier, PrivateInheritance, Crtp, Allocator,
-               Members)
+  VTIDY_FIELDS(Class, ClassName, Qualifier, Is, Members)
 };
 
 /// A name that a class and some of its bases both declare.
@@ -231,6 +272,26 @@ struct SharedName {
   std::optional<MemberStart> Start;
 
   VTIDY_FIELDS(ClassName, Name, Lineage, Own, Bases, Start)
+};
+
+/// A method that overrides nothing, but has the signature and nearly the name
+/// of a virtual method that its class inherits and does not override.
+struct SimilarName {
+  struct Side {
+    Id Self = Id::None;
+    Id Pattern = Id::None;
+    Id Class = Id::None;
+    std::string ClassName;
+    std::string Name;
+    Location Loc;
+
+    VTIDY_FIELDS(Self, Pattern, Class, ClassName, Name, Loc)
+  };
+
+  Side Own;
+  Side Base;
+
+  VTIDY_FIELDS(Own, Base)
 };
 
 /// A line of an object's layout, in bits from the start of the object.

@@ -91,6 +91,8 @@ struct Facts {
   std::vector<Alias> Aliases;
   std::vector<NamedValue> Values;
   std::vector<SharedName> SharedNames;
+  std::vector<SimilarName> SimilarNames;
+  std::vector<ClassDefinition> ClassDefinitions;
   std::vector<Function> Functions;
   std::vector<Definition> Definitions;
   std::vector<Use> Uses;
@@ -101,6 +103,8 @@ struct Facts {
   std::vector<UnqualifiedCall> UnqualifiedCalls;
   std::vector<QualifiedCall> QualifiedCalls;
   std::vector<WholeObjectCopy> WholeObjectCopies;
+  std::vector<NamedRethrow> Rethrows;
+  std::vector<HandlerByValue> Handlers;
   std::vector<ObjectCode> Objects;
   std::vector<FileWords> Words;
   /// Only at Detail::Linking.
@@ -108,9 +112,10 @@ struct Facts {
   std::vector<Layout> Layouts;
 
   bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
-  VTIDY_FIELDS(InFile, Files, Classes, Aliases, Values, SharedNames, Functions,
-               Definitions, Uses, Types, Constructions, Variables, Names,
-               UnqualifiedCalls, QualifiedCalls, WholeObjectCopies, Objects,
+  VTIDY_FIELDS(InFile, Files, Classes, Aliases, Values, SharedNames,
+               SimilarNames, ClassDefinitions, Functions, Definitions, Uses,
+               Types, Constructions, Variables, Names, UnqualifiedCalls,
+               QualifiedCalls, WholeObjectCopies, Rethrows, Handlers, Objects,
                Words, Symbols, Layouts)
 };
 

@@ -45,10 +45,21 @@ struct Function {
 
 /// The body of a virtual method.
 struct Definition {
+  enum class Shape : uint8_t {
+    Other,
+    Empty,
+    /// It only throws, aborts or fails an assertion.
+    Fails,
+    /// It is one call of a method of another object.
+    Delegates,
+    Last
+  };
+
   Id Method = Id::None;
   Location Loc;
   Range Body;
-  bool Empty = false;
+  Shape Is = Shape::Other;
+  bool NamesField = false;
   bool OutOfLine = false;
   /// Each caller makes its own copy, so it must see the body.
   bool Inline = false;
@@ -61,7 +72,8 @@ struct Definition {
   /// The symbols that a direct call needs; sorted.
   std::vector<Id> Needs;
 
-  VTIDY_FIELDS(Method, Loc, Body, Empty, OutOfLine, Inline, HasState,
+  bool isEmpty() const { return Is == Shape::Empty; }
+  VTIDY_FIELDS(Method, Loc, Body, Is, NamesField, OutOfLine, Inline, HasState,
                AlwaysRecurses, MaySkipOutput, Needs)
 };
 

@@ -142,7 +142,8 @@ struct Cast {
 
   Value Operand = Value::None;
   Kind How = Kind::Down;
-  /// The static classes. A side that is no class has none.
+  /// The static classes. A side that is no class has none, and one that is
+  /// incomplete has its ClassDefinition::LinkName.
   Id From = Id::None;
   Id To = Id::None;
   Location Loc;
@@ -371,6 +372,15 @@ std::optional<int64_t> constantOf(Code Body, Value V);
 
 /// The value before any casts.
 Value stripCasts(Code Body, Value V);
+
+/// The instructions of one kind, each with its index.
+template <class T> auto allOf(Code Body) {
+  std::vector<std::pair<size_t, const T *>> Found;
+  for (size_t Index = 0; Index < Body.size(); ++Index)
+    if (const T *Each = std::get_if<T>(&Body[Index]))
+      Found.emplace_back(Index, Each);
+  return Found;
+}
 
 /// Visits the operands that are not `None`.
 void forEachOperand(const Instruction &I,

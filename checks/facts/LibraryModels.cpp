@@ -260,8 +260,9 @@ bool managesStorage(StringRef QualifiedName) {
 
 bool copiesBytes(StringRef Name) { return plainName(Name) == "memcpy"; }
 
-bool isAllocator(StringRef ClassName) {
-  return ClassName.ends_with("allocator");
+bool offersDefaults(StringRef ClassName) {
+  return ClassName.ends_with("allocator") ||
+         ClassName.starts_with("suspend_") || ClassName.ends_with("_traits");
 }
 
 bool isMap(StringRef ClassName) { return ClassName.ends_with("map"); }

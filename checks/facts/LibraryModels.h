@@ -106,8 +106,9 @@ bool managesStorage(llvm::StringRef QualifiedName);
 /// Whether it is `memcpy`, under any of its names.
 bool copiesBytes(llvm::StringRef Name);
 
-/// Whether it is `std::allocator`, or a library's own base of that.
-bool isAllocator(llvm::StringRef ClassName);
+/// Whether one derives from the class to replace some of its members, which
+/// templates then call on the subclass: an allocator, or an awaiter.
+bool offersDefaults(llvm::StringRef ClassName);
 
 /// Whether the container's first template argument is a key.
 bool isMap(llvm::StringRef ClassName);

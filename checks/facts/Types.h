@@ -5,6 +5,7 @@
 #define VTIDY_FACTS_TYPES_H
 
 #include "facts/Basics.h"
+#include <optional>
 
 namespace vtidy {
 
@@ -58,9 +59,11 @@ struct ObjectType {
     Id Class = Id::None;
     /// How many objects of that class it is: more than 1 for an array.
     int64_t Count = 0;
+    /// Its destructor waits for a thread.
+    bool JoinsThread = false;
 
     bool operator==(const DataMember &) const = default;
-    VTIDY_FIELDS(Self, Name, Loc, Offset, Class, Count)
+    VTIDY_FIELDS(Self, Name, Loc, Offset, Class, Count, JoinsThread)
   };
 
   /// Why an object holds a vtable pointer. With the last two, it is the first
@@ -77,6 +80,10 @@ struct ObjectType {
   std::string Name;
   Location Loc;
   Vtable Pointer = Vtable::None;
+  bool VirtualDestructor = false;
+  /// Where `virtual` would go, on a destructor that the class declares without
+  /// it.
+  std::optional<Location> PlainDestructor;
   std::vector<BaseClass> Bases;
   /// These three are known only where there is a vtable pointer.
   int64_t Size = 0;
@@ -86,7 +93,8 @@ struct ObjectType {
   bool holdsVtablePointer() const { return Pointer != Vtable::None; }
   bool isPolymorphic() const { return Pointer == Vtable::VirtualMethods; }
   bool operator==(const ObjectType &) const = default;
-  VTIDY_FIELDS(Self, Name, Loc, Pointer, Bases, Size, PointerSize, Members)
+  VTIDY_FIELDS(Self, Name, Loc, Pointer, VirtualDestructor, PlainDestructor,
+               Bases, Size, PointerSize, Members)
 };
 
 /// The ways to construct a polymorphic class that has bases.

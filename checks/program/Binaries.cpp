@@ -51,6 +51,21 @@ bool Binaries::sharesTarget(uint32_t Unit, uint32_t Other) const {
                       [&](uint32_t Target) { return isIn(Other, Target); });
 }
 
+bool Binaries::areLinkedTogether(uint32_t Unit, uint32_t Other) {
+  auto HoldsBoth = [&](uint32_t Binary) {
+    Target::Kind What = Graph.Targets[Binary].What;
+    return (What == Target::Kind::Executable ||
+            What == Target::Kind::SharedLibrary) &&
+           imageOf(Binary).Linked.contains(Unit) &&
+           imageOf(Binary).Linked.contains(Other);
+  };
+  return sharesTarget(Unit, Other) ||
+         llvm::any_of(unit(Unit).Targets, [&](uint32_t Own) {
+           return HoldsBoth(Own) ||
+                  llvm::any_of(llvm::make_first_range(Users[Own]), HoldsBoth);
+         });
+}
+
 bool Binaries::imports(uint32_t Unit, Id Symbol) const {
   return llvm::any_of(Code[Unit], [&](const ObjectCode *Each) {
     return llvm::binary_search(Each->Imports, Symbol);

@@ -31,6 +31,9 @@ public:
   bool imports(uint32_t Unit, Id Symbol) const;
   bool sharesTarget(uint32_t Unit, uint32_t Other) const;
 
+  /// Whether both are in one target, or the linker puts both into one binary.
+  bool areLinkedTogether(uint32_t Unit, uint32_t Other);
+
   struct Definer {
     uint32_t Unit;
     bool Hidden;

@@ -27,27 +27,53 @@ Bodies::Bodies(llvm::ArrayRef<const Facts *> FactSets) {
 
 llvm::SmallVector<const Function *, 1> Bodies::calledBy(const Function &Caller,
                                                         Id Callee) const {
-  llvm::SmallVector<const Function *, 1> Found(of(Callee));
+  llvm::SmallVector<const Function *, 1> Near(of(Callee));
   auto IsElsewhere = [&](const Function *Body) {
     return Body->Loc.File != Caller.Loc.File;
   };
-  if (!llvm::all_of(Found, IsElsewhere))
-    llvm::erase_if(Found, IsElsewhere);
-  return Found;
+  if (!llvm::all_of(Near, IsElsewhere))
+    llvm::erase_if(Near, IsElsewhere);
+  return Near;
+}
+
+const Bodies::References &Bodies::references() const {
+  if (Found)
+    return *Found;
+  References &Result = Found.emplace();
+  for (const Function *In : All) {
+    for (auto [Index, I] : llvm::enumerate(In->Body)) {
+      auto Creates = [&, Object = ir::valueAt(Index)](Id Class) {
+        Result.Creations[Class].push_back({In, Object});
+      };
+      std::visit(
+          Overloaded{[&](const ir::Call &Each) {
+                       Result.Calls[Each.Callee].push_back({In, &Each});
+                     },
+                     [&](const ir::Closure &Each) {
+                       Result.Closures.insert(Each.Callee);
+                     },
+                     [&](const ir::New &Each) { Creates(Each.Class); },
+                     [&](const ir::Construct &Each) { Creates(Each.Class); },
+                     [&](const ir::MemberObject &Each) { Creates(Each.Class); },
+                     [](const auto &) {}},
+          I);
+    }
+    for (Id Dead : In->DeadCalls)
+      Result.Calls[Dead].push_back({In, nullptr});
+  }
+  return Result;
 }
 
 llvm::ArrayRef<Bodies::CallSite> Bodies::callsOf(Id Callee) const {
-  if (!Callers) {
-    Callers.emplace();
-    for (const Function *In : All) {
-      for (const ir::Instruction &I : In->Body)
-        if (const auto *Call = std::get_if<ir::Call>(&I))
-          (*Callers)[Call->Callee].push_back({In, Call});
-      for (Id Dead : In->DeadCalls)
-        (*Callers)[Dead].push_back({In, nullptr});
-    }
-  }
-  return lookUp(*Callers, Callee);
+  return lookUp(references().Calls, Callee);
+}
+
+bool Bodies::isNamed(Id Function) const {
+  return !callsOf(Function).empty() || references().Closures.contains(Function);
+}
+
+llvm::ArrayRef<Bodies::Creation> Bodies::creationsOf(Id Class) const {
+  return lookUp(references().Creations, Class);
 }
 
 } // namespace vtidy

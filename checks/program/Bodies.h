@@ -5,6 +5,7 @@
 
 #include "facts/Facts.h"
 #include "program/Variants.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace vtidy {
 
@@ -35,12 +36,28 @@ public:
     const ir::Call *Call;
   };
   llvm::ArrayRef<CallSite> callsOf(Id Callee) const;
+  /// Whether some code calls the function, or makes a callable of it.
+  bool isNamed(Id Function) const;
+
+  struct Creation {
+    const Function *In;
+    /// An ir::New, ir::Construct or ir::MemberObject.
+    ir::Value Object;
+  };
+  /// Where objects of exactly that class come from.
+  llvm::ArrayRef<Creation> creationsOf(Id Class) const;
 
 private:
   std::vector<const Function *> All;
   ListById<const Function *> BySelf, Structors;
   llvm::DenseMap<Id, llvm::StringRef> Names;
-  mutable std::optional<ListById<CallSite>> Callers;
+  struct References {
+    ListById<CallSite> Calls;
+    ListById<Creation> Creations;
+    llvm::DenseSet<Id> Closures;
+  };
+  const References &references() const;
+  mutable std::optional<References> Found;
 };
 
 } // namespace vtidy

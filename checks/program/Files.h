@@ -41,13 +41,15 @@ struct Scope {
   /// Unset for the default: what is installed, or lies under `include`.
   std::optional<PathGlobs> PublicHeaders;
   Build Layout;
-  /// For each of the build's units, its facts about files and object code.
+  /// For each of the build's units, its facts about files, object code and the
+  /// classes that it defines.
   std::vector<std::vector<const Facts *>> UnitFacts;
 };
 
 /// Whether the facts belong in Scope::UnitFacts.
 inline bool describesUnit(const Facts &Set) {
-  return !Set.Files.empty() || !Set.Objects.empty();
+  return !Set.Files.empty() || !Set.Objects.empty() ||
+         !Set.ClassDefinitions.empty();
 }
 
 class Files {

@@ -218,6 +218,22 @@ llvm::SmallSetVector<Id, 8> Hierarchy::lineageOf(Id Self) const {
   return Lineage;
 }
 
+llvm::SmallSetVector<Id, 8> Hierarchy::withSubclasses(Id Self) const {
+  llvm::SmallSetVector<Id, 8> Below;
+  Below.insert(Self);
+  for (size_t I = 0; I < Below.size(); ++I) {
+    auto Children = subclassesOf(Below[I]);
+    Below.insert(Children.begin(), Children.end());
+  }
+  return Below;
+}
+
+llvm::DenseSet<Id> Hierarchy::overriddenBy(const Method &M) const {
+  llvm::DenseSet<Id> Overridden;
+  addOverridden(M, Overridden);
+  return Overridden;
+}
+
 bool Hierarchy::isOrDerivesFrom(Id Class, Id Base) const {
   return Class == Base || lineageOf(Class).contains(Base);
 }

@@ -88,6 +88,10 @@ public:
   llvm::ArrayRef<Id> subclassesOf(Id Class) const {
     return lookUp(Subclasses, Class);
   }
+  /// The class and all that derive from it, nearest first.
+  llvm::SmallSetVector<Id, 8> withSubclasses(Id Class) const;
+  /// The methods that a method overrides, directly or not.
+  llvm::DenseSet<Id> overriddenBy(const Method &M) const;
   /// Whether `Class` is `Base`, or derives from it.
   bool isOrDerivesFrom(Id Class, Id Base) const;
   /// What a virtual call of `Method` runs on an object of exactly `Class`.

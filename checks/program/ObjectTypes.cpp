@@ -1,5 +1,4 @@
 #include "program/ObjectTypes.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace vtidy {
 
@@ -7,6 +6,11 @@ ObjectTypes::ObjectTypes(llvm::ArrayRef<const Facts *> FactSets) {
   for (const Facts *Set : FactSets) {
     for (const ObjectType &Each : Set->Types)
       addVariant(Types[Each.Self], Each);
+    for (const ClassDefinition &Each : Set->ClassDefinitions)
+      if (Id &Known =
+              Definitions.try_emplace(Each.LinkName, Each.Class).first->second;
+          Known != Each.Class)
+        Known = Id::None;
     for (const Constructors &Each : Set->Constructions)
       if (const Constructors *&Kept = Constructions[Each.Class];
           !Kept || Kept->fields() < Each.fields())
@@ -28,17 +32,40 @@ ObjectTypes::MemberRef ObjectTypes::findMember(Id Member) const {
   return Members.lookup(Member);
 }
 
-bool ObjectTypes::isOrDerivesFrom(Id Class, Id Base) const {
-  auto [Cached, New] = Derives.try_emplace({Class, Base});
-  if (!New)
-    return Cached->second;
+llvm::SmallSetVector<Id, 8> ObjectTypes::lineageOf(Id Class) const {
   llvm::SmallSetVector<Id, 8> Lineage;
   Lineage.insert(Class);
-  for (size_t I = 0; I < Lineage.size() && !Lineage.contains(Base); ++I)
+  for (size_t I = 0; I < Lineage.size(); ++I)
     for (const ObjectType *Type : lookUp(Types, Lineage[I]))
       for (const ObjectType::BaseClass &Parent : Type->Bases)
         Lineage.insert(Parent.Class);
-  return Cached->second = Lineage.contains(Base);
+  return Lineage;
+}
+
+bool ObjectTypes::isOrDerivesFrom(Id Class, Id Base) const {
+  auto [Cached, New] = Derives.try_emplace({Class, Base});
+  if (New)
+    Cached->second = lineageOf(Class).contains(Base);
+  return Cached->second;
+}
+
+std::optional<int64_t> ObjectTypes::offsetOf(Id Base, Id Class) const {
+  if (Class == Base)
+    return 0;
+  if (const ObjectType *Type = find(Class))
+    for (const ObjectType::BaseClass &Parent : Type->Bases)
+      if (isOrDerivesFrom(Parent.Class, Base))
+        return Parent.Offset + offsetOf(Base, Parent.Class).value_or(0);
+  return std::nullopt;
+}
+
+Id ObjectTypes::complete(Id Class) const {
+  return find(Class) ? Class : Definitions.lookup(Class);
+}
+
+std::string ObjectTypes::nameOf(Id Class) const {
+  const ObjectType *Type = find(Class);
+  return Type ? Type->Name : "";
 }
 
 std::optional<VtablePointer>

@@ -7,6 +7,7 @@
 #include "facts/Facts.h"
 #include "program/Variants.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace vtidy {
 
@@ -39,6 +40,15 @@ public:
   /// Whether `Class` is `Base`, or derives from it.
   bool isOrDerivesFrom(Id Class, Id Base) const;
 
+  /// The class and all its bases, nearest first.
+  llvm::SmallSetVector<Id, 8> lineageOf(Id Class) const;
+  /// How far into an object of `Class` its `Base` starts; unset if it has none.
+  /// Of several, it is the first.
+  std::optional<int64_t> offsetOf(Id Base, Id Class) const;
+  /// The class itself, or for an incomplete one its definition in another unit.
+  Id complete(Id Class) const;
+  std::string nameOf(Id Class) const;
+
   /// The first one that ends after the byte offset `From`.
   std::optional<VtablePointer> findVtablePointer(Id Class,
                                                  int64_t From = 0) const;
@@ -46,6 +56,8 @@ public:
 private:
   ListById<const ObjectType *> Types;
   llvm::DenseMap<Id, const Constructors *> Constructions;
+  /// By ClassDefinition::LinkName; None where two classes have it.
+  llvm::DenseMap<Id, Id> Definitions;
   mutable llvm::DenseMap<Id, MemberRef> Members;
   mutable llvm::DenseMap<std::pair<Id, Id>, bool> Derives;
 };

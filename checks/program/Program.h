@@ -11,6 +11,7 @@
 
 #include "program/Binaries.h"
 #include "program/Liveness.h"
+#include "program/MissedOverrides.h"
 #include "program/Usage.h"
 #include "program/flow/CallSearch.h"
 #include "program/flow/ClassFlow.h"
@@ -37,6 +38,9 @@ public:
   }
   ObjectFlow &objectFlow();
   const ClassFlow &classFlow();
+  const MissedOverrides &missedOverrides() {
+    return Missed ? *Missed : Missed.emplace(findMissedOverrides(*this));
+  }
 
   Binaries &binaries() {
     return Built ? *Built
@@ -70,6 +74,7 @@ private:
   std::optional<ObjectTypes> Types;
   std::optional<ObjectFlow> Forwards;
   std::optional<ClassFlow> Backwards;
+  std::optional<MissedOverrides> Missed;
   std::optional<Binaries> Built;
   std::optional<Liveness> Live;
   ListById<const Layout *> Layouts;

@@ -22,9 +22,15 @@ void Context::report(Finding F) {
   F.Path = P.files().path(F.Loc.File);
   for (Note &Each : F.Notes)
     Each.Path = P.files().path(Each.Loc.File);
-  if (llvm::any_of(F.Repair.Edits,
-                   [&](const Edit &E) { return E.File != F.Loc.File; }))
-    F.Repair = {.Caveat = "the text to change is in another file"};
+  if (F.Repair.exists()) {
+    // Only a fix that gets a review may lie in another file than its finding.
+    Id File = F.Repair.isSafe() ? F.Loc.File : F.Repair.Edits.front().File;
+    F.Repair.Path = P.files().path(File);
+    if (!at({File}) || llvm::any_of(F.Repair.Edits, [&](const Edit &E) {
+          return E.File != File;
+        }))
+      F.Repair = {.Caveat = "the text to change is in another file"};
+  }
   Result.Findings.push_back(std::move(F));
 }
 
@@ -56,10 +62,39 @@ void addChain(CallChain Chain, llvm::StringRef Callee, Finding &F) {
   F.ChainLength = F.Notes.size();
 }
 
+void sortByName(const ObjectTypes &Types,
+                std::vector<FlowItem::Object> &Objects) {
+  std::ranges::sort(Objects, {}, [&](const FlowItem::Object &Each) {
+    return std::pair(Types.nameOf(Each.Class), Each);
+  });
+}
+
+void addOrigin(Program &P, const Function &In, ir::Value V,
+               const FlowItem::Object &Object, Finding &F) {
+  if (std::optional<Location> Made = P.classFlow().originOf(In, V, Object))
+    F.Notes.push_back(
+        {*Made, "the '" + P.types().nameOf(Object.Class) + "' is made here"});
+}
+
+std::vector<Location> findProjectPlaces(Program &P, const Function &In,
+                                        const Location &Loc) {
+  if (P.files().isProject(Loc.File) || !In.Instantiation)
+    return {Loc};
+  std::vector<Location> Places;
+  llvm::SmallSetVector<Id, 4> Callees;
+  Callees.insert(In.Self);
+  for (size_t I = 0; I < Callees.size(); ++I)
+    for (auto [Caller, Call] : P.bodies().callsOf(Callees[I]))
+      if (Call && P.files().isProject(Call->Loc.File))
+        Places.push_back(Call->Loc);
+      else if (Call && Caller->Instantiation)
+        Callees.insert(Caller->Self);
+  return Places;
+}
+
 void addExamples(llvm::ArrayRef<const Use *> Uses, const llvm::Twine &Text,
                  Finding &F) {
-  constexpr size_t Enough = 3;
-  for (const Use *Each : Uses.take_front(Enough))
+  for (const Use *Each : Uses.take_front(MostExamples))
     F.Notes.push_back({Each->Loc, Text.str()});
 }
 

@@ -31,6 +31,8 @@ public:
   }
   /// Counts a claim that is not made, and returns whether there is a doubt.
   bool leaveOut(const OpenReason &Why);
+  /// The same for a reason of the check's own, which completes "left out: 2".
+  void leaveOut(llvm::StringLiteral Label) { ++Result.LeftOut[Label]; }
 
 private:
   const Rule &Running;
@@ -39,12 +41,28 @@ private:
   RuleResults &Result;
 };
 
+/// How many places of one kind get a note.
+constexpr size_t MostExamples = 3;
+
 /// "1 call", "2 calls"
 std::string count(size_t Number, llvm::StringRef Noun);
 
 /// Adds a note for each call after the first of the chain, which ends in
 /// `Callee`.
 void addChain(CallChain Chain, llvm::StringRef Callee, Finding &F);
+
+/// Ids depend on the paths of libraries, so no message may follow their order.
+void sortByName(const ObjectTypes &Types,
+                std::vector<FlowItem::Object> &Objects);
+
+/// Adds a note at the `new` or the variable that an object comes from.
+void addOrigin(Program &P, const Function &In, ir::Value V,
+               const FlowItem::Object &Object, Finding &F);
+
+/// Where to report an instruction: at `Loc`, or if that lies in a library's
+/// template, at each of the project's calls that lead there.
+std::vector<Location> findProjectPlaces(Program &P, const Function &In,
+                                        const Location &Loc);
 
 /// Adds a note at each of the first few places.
 void addExamples(llvm::ArrayRef<const Use *> Uses, const llvm::Twine &Text,

@@ -14,7 +14,8 @@ static void runDeadVirtual(Context &C) {
 
   for (const KeptMethod &Each : DeadVirtuals) {
     MethodRef M = H.findMethod(Each.Method->Self);
-    if (!M || !llvm::all_of(H.instancesOf(M.Is->Pattern), [&](auto &Instance) {
+    if (!M || C.P.missedOverrides().contains(M.Is->Loc) ||
+        !llvm::all_of(H.instancesOf(M.Is->Pattern), [&](auto &Instance) {
           return Dead.contains(Instance.Is->Self) ||
                  !Live.isKept(Instance.Is->Self);
         }))
@@ -26,8 +27,9 @@ static void runDeadVirtual(Context &C) {
                   "program, with {1} that only it needs",
                   M.name(), count(Each.Dragged.size(), "other function")),
               .Distinction = idOf(M.Is->Name)};
-    constexpr size_t Enough = 3;
-    for (const Symbol *S : llvm::ArrayRef(Each.Dragged).take_front(Enough))
+
+    for (const Symbol *S :
+         llvm::ArrayRef(Each.Dragged).take_front(MostExamples))
       F.Notes.push_back({S->Loc, "'" + S->Name + "' stays only for its sake"});
     C.report(std::move(F));
   }

@@ -20,7 +20,6 @@ enum class Hiding : uint8_t {
   Overload,
   OtherKind,
   Static,
-  NearMiss,
   Field,
   Signature,
 };
@@ -43,7 +42,7 @@ static bool isPerClassOperator(StringRef Name) {
 }
 
 static bool counts(const Inherited &From) {
-  return !From.PrivateInheritance && !From.Crtp && !From.Allocator;
+  return From.Is == Inherited::Relation::Ordinary;
 }
 
 static bool hasSameSignature(const Member &A, const Member &B) {
@@ -52,18 +51,6 @@ static bool hasSameSignature(const Member &A, const Member &B) {
          A.Function->Parameters == B.Function->Parameters &&
          (A.Function->Qualifiers == B.Function->Qualifiers || A.Static ||
           B.Static);
-}
-
-static bool isNearMiss(const MemberFunction &Own, const MemberFunction &Base) {
-  if (Own.Parameters.size() != Base.Parameters.size())
-    return false;
-  auto Differences =
-      llvm::count_if(llvm::zip(Own.Parameters, Base.Parameters), [](auto Pair) {
-        return std::get<0>(Pair) != std::get<1>(Pair);
-      });
-  return Differences == 0 ||
-         (Differences == 1 && Own.Qualifiers == Base.Qualifiers &&
-          !Own.Template);
 }
 
 /// Whether a caller with the subclass in hand can no longer name the overload.
@@ -89,9 +76,7 @@ static Hiding classify(const SharedName &Names, const Member &Own,
   }
   if (hasSameSignature(Own, Base) && !Base.isVirtual())
     return Static ? Hiding::Static : Hiding::Signature;
-  if (Base.isVirtual() && !Other.Overridden && !Own.Static &&
-      isNearMiss(*Own.Function, *Base.Function))
-    return Hiding::NearMiss;
+
   return isUnreachable(Names, Other) ? Hiding::Overload : Hiding::None;
 }
 
@@ -101,13 +86,14 @@ static bool behavesAlike(const Member &A, const Member &B) {
          A.Function->Behaviour == B.Function->Behaviour;
 }
 
-static Hidden findWorst(const SharedName &Names, const Member &Own,
-                        bool Ignored) {
+static Hidden findWorst(const Program &P, const SharedName &Names,
+                        const Member &Own) {
   Hidden Worst;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts))
     for (const InheritedMember &Base : From.Members) {
-      if (Ignored && (Own.Static || Base.Decl.Static))
-        continue;
+      // As `std::ifstream` does for the `rdbuf()` of its base.
+      if (Base.Narrowed && P.files().isSystem(Base.Decl.Loc.File))
+        return {};
       Hiding How = classify(Names, Own, Base);
       if (How <= Worst.How)
         continue;
@@ -146,9 +132,7 @@ static const char *formatOf(Hiding How) {
   case Hiding::Field:
     return "'{0}' hides '{1}'; the object holds both, and the base's code uses "
            "its own";
-  case Hiding::NearMiss:
-    return "'{0}' almost overrides virtual '{1}', but its signature differs; "
-           "virtual calls will not reach it";
+
   case Hiding::Static:
     return "'{0}' hides '{1}'; a static member is chosen by the class that is "
            "named, not by the object";
@@ -159,66 +143,186 @@ static const char *formatOf(Hiding How) {
   }
 }
 
-static Finding describe(Program &P, const SharedName &Names, const Member &Own,
-                        const Hidden &Found) {
+namespace {
+
+/// The calls of a hidden method that an object of the subclass can get to.
+struct BoundCalls {
+  /// Those that one is seen to get to come first.
+  std::vector<Location> Places;
+  bool Reached = false;
+};
+
+} // namespace
+
+static BoundCalls findBoundCalls(Program &P, const SharedName &Names,
+                                 Id Method) {
+  Id Subclass = Names.Lineage.front();
+  const ObjectTypes &Types = P.types();
+  // Only an object that is known by one of the bases can be the subclass. The
+  // uses have one such call for each function.
+  std::set<Location> ThroughBase;
+  for (const Use *Call : P.usage().of(Method, Use::Kind::StaticallyBoundCall))
+    if (llvm::is_contained(llvm::drop_begin(Names.Lineage), Call->Other))
+      ThroughBase.insert(Call->Loc);
+  llvm::DenseSet<const Function *> Callers;
+  for (auto [In, Call] : P.bodies().callsOf(Method))
+    if (Call && ThroughBase.contains(Call->Loc))
+      Callers.insert(In);
+
+  llvm::SetVector<Location, std::vector<Location>, std::set<Location>> Seen,
+      Possible;
+  for (auto [In, Call] : P.bodies().callsOf(Method)) {
+    if (!Call || Call->Arguments.empty() || !Callers.contains(In))
+      continue;
+    Reaching Objects = P.classFlow().reaching(*In, Call->Arguments[0]);
+    if (llvm::any_of(Objects.Objects, [&](const FlowItem::Object &Each) {
+          return Types.isOrDerivesFrom(Each.Class, Subclass);
+        }))
+      Seen.insert(Call->Loc);
+    else if (!Objects.Complete)
+      Possible.insert(Call->Loc);
+  }
+  bool Reached = !Seen.empty();
+  Seen.insert(Possible.begin(), Possible.end());
+  return {Seen.takeVector(), Reached};
+}
+
+/// Whether the subclass is in use, and yet only ever as itself.
+static bool isHarmless(Program &P, const SharedName &Names,
+                       const Inherited &From, const BoundCalls &Calls) {
+  const Hierarchy &H = P.hierarchy();
+  const SourceClass *Base = H.sourceClassOf(From.Class);
+  bool SeesAll = P.scope().WholeProgram ||
+                 P.files().isSource(Names.Own.front().Decl.Loc.File);
+  return SeesAll && !Calls.Reached &&
+         !(Base && Base->any(&Class::Polymorphic) &&
+           P.openness().ofClass(*Base)) &&
+         llvm::any_of(H.withSubclasses(Names.Lineage.front()), [&](Id Each) {
+           return !P.bodies().creationsOf(Each).empty();
+         });
+}
+
+static Finding describeHiding(Program &P, const SharedName &Names,
+                              const Member &Own, const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
   std::string Base = Found.From->ClassName + "::" + Names.Name;
-  Finding F{.Level = Found.How >= Hiding::NearMiss ? Severity::Warning
-                                                   : Severity::Remark,
+  Finding F{.Level = Found.How >= Hiding::Field ? Severity::Warning
+                                                : Severity::Remark,
             .Loc = Own.Loc,
             .Subject = Subject,
             .Message = llvm::formatv(formatOf(Found.How), Subject, Base),
             .Notes = {{Found.Is->Loc, "'" + Base + "' is declared here"}},
             .Repair = restoreOverloads(Names)};
-  if (F.Level == Severity::Remark)
+  if (Found.How != Hiding::Signature)
     return F;
-  std::vector<const Use *> Calls = P.usage().of(
-      Found.Is->Self, Found.Is->isVirtual() ? Use::Kind::VirtualCall
-                                            : Use::Kind::StaticallyBoundCall);
-  // Only an object that is known by one of the bases can be the subclass.
-  llvm::erase_if(Calls, [&](const Use *Call) {
-    return !llvm::is_contained(llvm::drop_begin(Names.Lineage), Call->Other);
-  });
-  keepOnePerPlace(Calls);
-  addExamples(
-      Calls,
-      "this call runs '" + Base + "', even on a '" + Names.ClassName + "'", F);
+  BoundCalls Calls = findBoundCalls(P, Names, Found.Is->Self);
+  if (isHarmless(P, Names, *Found.From, Calls)) {
+    F.Level = Severity::Remark;
+    F.Message += ", though no such object is seen to get to the base's version";
+    return F;
+  }
+  for (const Location &Each :
+       llvm::ArrayRef(Calls.Places).take_front(MostExamples))
+    F.Notes.push_back({Each, "this call runs '" + Base + "', even on a '" +
+                                 Names.ClassName + "'"});
+  if (Calls.Places.size() > MostExamples)
+    F.Notes.back().Text +=
+        "; so may " + count(Calls.Places.size() - MostExamples, "other call");
   return F;
 }
 
-static void checkName(Context &C, const SharedName &Names,
-                      const Settings &Here) {
-  bool Ignored = llvm::is_contained(Here.list(IgnoredNames), Names.Name);
+static std::string describeDifference(const MissedOverride &Miss) {
+  using enum MissedOverride::Difference;
+  switch (Miss.How) {
+  case Qualifiers:
+    return "its qualifiers differ";
+  case OneParameter:
+    return llvm::formatv("parameter {0} has another type", Miss.Parameter);
+  case Parameters:
+    return "its parameters differ";
+  case Arity:
+    return "it has another number of parameters";
+  case Name:
+    break;
+  }
+  return "its name is spelled differently";
+}
+
+static Finding describeMiss(Program &P, const MissedOverride &Miss) {
+  std::string Subject = Miss.Own.ClassName + "::" + Miss.Own.Name,
+              Base = Miss.Base.ClassName + "::" + Miss.Base.Name;
+  Finding F{.Level = Severity::Warning,
+            .Loc = Miss.Own.Loc,
+            .Subject = Subject,
+            .Message = llvm::formatv("'{0}' almost overrides virtual '{1}', "
+                                     "but {2}; virtual calls will not reach it",
+                                     Subject, Base, describeDifference(Miss)),
+            .Notes = {{Miss.Base.Loc, "'" + Base + "' is declared here"}}};
+  std::vector<const Use *> Calls =
+      P.usage().of(Miss.Base.Self, Use::Kind::VirtualCall);
+  llvm::erase_if(Calls, [&](const Use *Call) {
+    return Call->Other == Miss.Own.Class ||
+           !P.hierarchy().isOrDerivesFrom(Miss.Own.Class, Call->Other);
+  });
+  keepOnePerPlace(Calls);
+  addExamples(Calls,
+              "this call runs '" + Base + "', even on a '" +
+                  Miss.Own.ClassName + "'",
+              F);
+  return F;
+}
+
+static void checkName(Context &C, const SharedName &Names) {
   std::vector<std::pair<const Member *, Hidden>> Found;
+  auto IsTwin = [](const Member &A, const Member &B) {
+    return A.Function && B.Function &&
+           A.Function->Parameters == B.Function->Parameters;
+  };
+  const MissedOverrides &Missed = C.P.missedOverrides();
   for (const OwnMember &Each : Names.Own) {
     const Member &Own = Each.Decl;
-    if (Each.Overrides || Own.isDeleted() || Each.FromMacro ||
-        C.P.usage().has(Own.Pattern, Use::Kind::Forwards))
+    // A const and non-const pair is one finding.
+    const auto *FirstMiss =
+        llvm::find_if(llvm::ArrayRef(Names.Own), [&](const OwnMember &Other) {
+          return IsTwin(Own, Other.Decl) && Missed.contains(Other.Decl.Loc);
+        });
+    if (FirstMiss == &Each) {
+      Finding F = describeMiss(C.P, Missed.at(Own.Loc));
+      F.Repair = restoreOverloads(Names);
+      C.report(std::move(F));
+    }
+    if (FirstMiss != llvm::ArrayRef(Names.Own).end() ||
+        isPerClassOperator(Names.Name) || Each.Overrides || Own.isDeleted() ||
+        Each.FromMacro || C.P.usage().has(Own.Pattern, Use::Kind::Forwards))
       continue;
-    Hidden Worst = findWorst(Names, Own, Ignored);
+    Hidden Worst = findWorst(C.P, Names, Own);
     if (Worst.How == Hiding::None)
       continue;
-    // A const and non-const pair is one finding.
-    auto Pair = llvm::find_if(Found, [&](const auto &Other) {
-      return Own.Function && Other.first->Function &&
-             Other.first->Function->Parameters == Own.Function->Parameters;
-    });
+    auto Pair = llvm::find_if(
+        Found, [&](const auto &Other) { return IsTwin(Own, *Other.first); });
     if (Pair == Found.end())
       Found.emplace_back(&Own, Worst);
     else if (Worst.How > Pair->second.How)
       *Pair = {&Own, Worst};
   }
   for (const auto &[Own, Worst] : Found)
-    C.report(describe(C.P, Names, *Own, Worst));
+    C.report(describeHiding(C.P, Names, *Own, Worst));
 }
 
 static void runHiddenMember(Context &C) {
+  auto IsWanted = [&](const Location &Loc, StringRef Name) {
+    const Settings *Here = C.at(Loc);
+    return Here && !llvm::is_contained(Here->list(IgnoredNames), Name);
+  };
   for (const Facts *Set : C.P.factSets())
     for (const SharedName &Names : Set->SharedNames)
       if (!Names.Own.empty() && !Names.Lineage.empty() &&
-          !isPerClassOperator(Names.Name))
-        if (const Settings *Here = C.at(Names.Own.front().Decl.Loc))
-          checkName(C, Names, *Here);
+          IsWanted(Names.Own.front().Decl.Loc, Names.Name))
+        checkName(C, Names);
+  for (const auto &[Loc, Miss] : C.P.missedOverrides())
+    if (Miss.How == MissedOverride::Difference::Name &&
+        IsWanted(Loc, Miss.Own.Name))
+      C.report(describeMiss(C.P, Miss));
 }
 
 const Rule check::HiddenMember{

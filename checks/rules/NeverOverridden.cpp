@@ -16,14 +16,14 @@ static bool isDeliberate(Program &P, const Method &M) {
                    }))
     return false;
   return CatchesTypo || llvm::any_of(P.usage().definitionsOf(P.hierarchy(), M),
-                                     std::mem_fn(&Definition::Empty));
+                                     std::mem_fn(&Definition::isEmpty));
 }
 
 static bool standsAlone(Program &P, const MethodRef &M) {
   const Hierarchy &H = P.hierarchy();
   return !M.Is->Pure && !M.Is->Destructor &&
          H.overridersOf(M.Is->Pattern).empty() && !H.mayOverrideSomething(M) &&
-         !isDeliberate(P, *M.Is);
+         !isDeliberate(P, *M.Is) && !P.missedOverrides().contains(M.Is->Loc);
 }
 
 /// A linker drops the virtual methods of a class that is never constructed,

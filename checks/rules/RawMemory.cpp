@@ -150,21 +150,6 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
   C.report(std::move(*Worst));
 }
 
-/// The project's own calls that lead to an instantiation of a library's
-/// template.
-static std::vector<Location> findProjectCalls(Program &P, Id Instantiation) {
-  std::vector<Location> Places;
-  llvm::SmallSetVector<Id, 4> Callees;
-  Callees.insert(Instantiation);
-  for (size_t I = 0; I < Callees.size(); ++I)
-    for (auto [Caller, Call] : P.bodies().callsOf(Callees[I]))
-      if (Call && P.files().isProject(Call->Loc.File))
-        Places.push_back(Call->Loc);
-      else if (Call && Caller->Instantiation)
-        Callees.insert(Caller->Self);
-  return Places;
-}
-
 /// Whether only branches that are never taken lead to the instantiation.
 static bool isOnlyInDeadBranches(const Bodies &Code,
                                  const Function &Instantiation) {
@@ -187,10 +172,7 @@ void RawMemoryChecker::checkCastToBytes(const Function &In, ir::Value Cast) {
   bool VoidCast =
       ir::definitionOf<ir::Cast>(In.Body, Cast)->How == ir::Cast::Kind::ToVoid;
   for (const ObjectCall &First : C.P.objectFlow().followBytes(In, Cast).Calls)
-    for (const Location &Shown :
-         C.P.files().isProject(First.Loc.File) || !In.Instantiation
-             ? std::vector{First.Loc}
-             : findProjectCalls(C.P, In.Self))
+    for (const Location &Shown : findProjectPlaces(C.P, In, First.Loc))
       if (const Settings *Here = C.at(Shown);
           Here && !(VoidCast && Here->flag(IgnoreVoidCasts)))
         checkCall(First, *Bytes, Shown);

@@ -133,7 +133,9 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
   SourceLocation Loc = locate(SM, absolutePath(F.Path, All.Root), F.Loc);
   if (Loc.isInvalid())
     return;
-  SourceLocation Start = SM.getLocForStartOfFile(SM.getFileID(Loc));
+  SourceLocation Start =
+      F.Repair.exists() ? locate(SM, absolutePath(F.Repair.Path, All.Root), {})
+                        : Loc;
   std::vector<FixItHint> Hints;
   for (const Edit &Each : F.Repair.Edits)
     Hints.push_back(FixItHint::CreateReplacement(

@@ -110,4 +110,4 @@ class CommandLine(TestCase):
         for line in self.project.vtidy("explain").stdout.splitlines():
             page = self.project.vtidy("explain", line.split()[0]).stdout
             headings = [row[3:] for row in page.splitlines() if row.startswith("## ")]
-            self.assertEqual(headings, ["What it finds", "Why", "Example", "Fix", "Options"])
+            self.assertEqual(headings, ["Example", "What it finds", "Why", "Fix", "Options"])

@@ -176,7 +176,7 @@ llvm::Error CommandVerifier::dropCulprit(Trial &T, Fixer &Rounds) {
     Plan Prefix;
     for (const Suspect &Each : llvm::ArrayRef(Order).take_front(Count)) {
       const Finding &F = All.Fixed[Each.Position];
-      Prefix.add(F, All.Files.at(F.Path).Original);
+      Prefix.add(F, All.Files.at(F.Repair.Path).Original);
     }
     return layOut(std::move(Prefix), Root);
   };
@@ -234,7 +234,7 @@ llvm::Expected<bool> CommandVerifier::tryToKeep(Fixer &Rounds,
       return Fault;
     Unwritable = true;
     for (const Finding &F : All.Fixed)
-      if (auto Why = Failed.find(F.Path); Why != Failed.end())
+      if (auto Why = Failed.find(F.Repair.Path); Why != Failed.end())
         Rounds.drop(F, "its file cannot be written", Why->second);
     return false;
   }

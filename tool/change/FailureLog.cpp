@@ -99,9 +99,9 @@ FailureLog::Mentions FailureLog::mentionsOf(const Finding &F) const {
   std::string Symbol = Scopes.back().take_while(isInWord).str();
   if (Scopes.size() > 1 && llvm::all_of(Scopes.end()[-2], isInWord))
     Symbol = (Scopes.end()[-2] + "::" + Symbol).str();
-  StringRef File = llvm::sys::path::filename(F.Path).rsplit(' ').second;
+  StringRef File = llvm::sys::path::filename(F.Repair.Path).rsplit(' ').second;
   if (File.empty())
-    File = llvm::sys::path::filename(F.Path);
+    File = llvm::sys::path::filename(F.Repair.Path);
   return {.Symbol = Symbols.contains(Symbol),
           .Line = Files.contains((File + ":" + llvm::Twine(F.Loc.Line)).str()),
           .File = Files.contains(File)};

@@ -34,7 +34,7 @@ void Fixer::drop(const Finding &F, llvm::StringRef Reason,
 
 /// Returns false if the edits touch text that an earlier round wrote.
 static bool rebase(const Plan &Earlier, Finding &F) {
-  auto File = Earlier.Files.find(F.Path);
+  auto File = Earlier.Files.find(F.Repair.Path);
   if (File == Earlier.Files.end())
     return true;
   for (Edit &Each : F.Repair.Edits) {
@@ -64,10 +64,10 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
     if (!F.Repair.exists() || (!F.Repair.isSafe() && !Given.UnsafeFixes))
       continue;
     // Offsets mean nothing in another text than the one that was parsed.
-    llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(F.Path);
-    if (!Text || !Originals.text(F.Path) ||
-        idOf(*Text) != R.Whole->files().content(F.Loc.File))
-      return changedMeanwhile(F.Path);
+    llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(F.Repair.Path);
+    if (!Text || !Originals.text(F.Repair.Path) ||
+        idOf(*Text) != R.Whole->files().content(idOf(F.Repair.Path)))
+      return changedMeanwhile(F.Repair.Path);
     if (!rebase(Chosen, F))
       drop(F, "it conflicts with another fix", "");
     else if (!Refused.contains(keyOf(F)))
@@ -78,7 +78,7 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
   Plan Trial = Chosen;
   llvm::DenseSet<Id> Settled = settledBy(Candidates);
   llvm::erase_if(Candidates, [&](const Finding &F) {
-    return isMoot(F, Settled) || !Trial.add(F, *Originals.text(F.Path));
+    return isMoot(F, Settled) || !Trial.add(F, *Originals.text(F.Repair.Path));
   });
   return Candidates;
 }
@@ -86,7 +86,7 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
 Plan Fixer::with(llvm::ArrayRef<Finding> Fixes) {
   Plan Result = Chosen;
   for (const Finding &F : Fixes)
-    Result.add(F, *Originals.text(F.Path));
+    Result.add(F, *Originals.text(F.Repair.Path));
   return Result;
 }
 

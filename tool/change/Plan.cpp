@@ -6,7 +6,7 @@
 namespace vtidy {
 
 bool Plan::add(const Finding &F, llvm::StringRef Original) {
-  if (!Files.try_emplace(F.Path, File{Original})
+  if (!Files.try_emplace(F.Repair.Path, File{Original})
            .first->second.Edits.add(F.Repair.Edits))
     return false;
   Fixed.push_back(F);
@@ -37,7 +37,7 @@ llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
   std::map<std::string, Owners> ByFile;
   for (const Finding &F : P.Fixed) {
     for (const Edit &Each : F.Repair.Edits)
-      ByFile[F.Path].emplace(Each.Bytes.Begin, All.Diagnostics.size());
+      ByFile[F.Repair.Path].emplace(Each.Bytes.Begin, All.Diagnostics.size());
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
         F.Check, tooling::Diagnostic::Warning, Root);
     Entry.Message.Message = F.Message;

@@ -4,6 +4,7 @@
 #include "config/Records.h"
 #include "report/Report.h"
 #include "rules/Context.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -118,7 +119,12 @@ void Page::printSource(StringRef Path, const Location &Loc) {
 
 void Page::printFindings() {
   Out << "<div class='findings'>\n";
-  for (auto [Number, F] : llvm::enumerate(R.Findings)) {
+  auto Order = llvm::to_vector(llvm::seq(R.Findings.size()));
+  llvm::sort(Order, [&](size_t A, size_t B) {
+    return std::tie(R.Findings[B].Level, A) < std::tie(R.Findings[A].Level, B);
+  });
+  for (size_t Number : Order) {
+    const Finding &F = R.Findings[Number];
     StringRef Fix = F.Repair.exists() ? "unsafe" : "none";
     Out << formatv(
         "<article id='f{0}' data-check='{1}' data-folder='{2}' "

@@ -21,7 +21,7 @@ static llvm::json::Value fixOf(const Sources &Texts, const Finding &F) {
     return nullptr;
   Array Edits;
   for (const Edit &Each : F.Repair.Edits)
-    Edits.push_back(Object{{"file", asUnicode(Texts.shown(F.Path))},
+    Edits.push_back(Object{{"file", asUnicode(Texts.shown(F.Repair.Path))},
                            {"offset", Each.Bytes.Begin},
                            {"length", Each.Bytes.End - Each.Bytes.Begin},
                            {"replacement", asUnicode(Each.Text)}});

@@ -3,10 +3,24 @@
 
 namespace vtidy {
 
-void printFindings(Format Form, Selection &R, const Totals &Counts,
+/// Returns the least severity that is still to be printed.
+static Severity foldRemarks(const Options &Given, const Selection &R,
+                            Totals &Counts, llvm::raw_ostream &Out) {
+  constexpr long MostRemarks = 30;
+  auto IsRemark = [](const Finding &F) { return F.Level == Severity::Remark; };
+  if (!Out.is_displayed() || Given.MinSeverityGiven ||
+      !Given.Operands.empty() ||
+      llvm::count_if(R.Findings, IsRemark) <= MostRemarks)
+    return Severity::Remark;
+  for (const Finding &F : llvm::make_filter_range(R.Findings, IsRemark))
+    ++Counts.Folded[F.Check];
+  return Severity::Warning;
+}
+
+void printFindings(const Options &Given, Selection &R, Totals &Counts,
                    llvm::raw_ostream &Out) {
   llvm::TimeTraceScope Span("reporting");
-  switch (Form) {
+  switch (Given.Output) {
   case Format::Json:
     return printJson(R, Counts, Out);
   case Format::Sarif:
@@ -16,7 +30,7 @@ void printFindings(Format Form, Selection &R, const Totals &Counts,
   case Format::Html:
     return printHtml(R, Counts.Covered, Out);
   default:
-    return printText(R, Out);
+    return printText(R, foldRemarks(Given, R, Counts, Out), Out);
   }
 }
 

@@ -28,6 +28,9 @@ struct Totals {
   /// The unsafe fixes that link commands might show to be safe.
   size_t AwaitGraph = 0;
 
+  /// The remarks that the text report leaves out, by check.
+  std::map<std::string, size_t> Folded;
+
   /// Only `vtidy fix` sets these.
   std::optional<size_t> Applied;
   size_t FilesChanged = 0;
@@ -41,9 +44,10 @@ llvm::Expected<Totals>
 totalsOf(const Selection &R, const Coverage &Covered,
          llvm::function_ref<llvm::Expected<Selection>()> SelectClosed);
 
-void printFindings(Format Form, Selection &R, const Totals &Counts,
+/// On a terminal, it folds a flood of remarks into `Counts`.
+void printFindings(const Options &Given, Selection &R, Totals &Counts,
                    llvm::raw_ostream &Out);
-void printText(Selection &R, llvm::raw_ostream &Out);
+void printText(Selection &R, Severity Least, llvm::raw_ostream &Out);
 void printJson(Selection &R, const Totals &Counts, llvm::raw_ostream &Out);
 void printSarif(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out);
 void printAnnotations(const Selection &R, llvm::raw_ostream &Out);

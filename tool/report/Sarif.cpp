@@ -68,7 +68,7 @@ static Object fixOf(const Finding &F) {
                        {"byteLength", Each.Bytes.End - Each.Bytes.Begin}}},
                {"insertedContent", Object{{"text", asUnicode(Each.Text)}}}});
   return Object{{"artifactChanges",
-                 Array{Object{{"artifactLocation", artifactOf(F.Path)},
+                 Array{Object{{"artifactLocation", artifactOf(F.Repair.Path)},
                               {"replacements", std::move(Replacements)}}}}};
 }
 

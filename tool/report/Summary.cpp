@@ -85,6 +85,25 @@ static void printFixes(const Options &Given, const Totals &Counts) {
   }
 }
 
+/// Errors are easy to miss among milder findings.
+static void printErrorPlaces(const Selection &R) {
+  constexpr size_t MostPlaces = 5;
+  std::vector<std::string> Places;
+  size_t Errors = 0;
+  for (const Finding &F : R.Findings)
+    if (F.Level == Severity::Error && ++Errors <= MostPlaces)
+      Places.push_back(
+          llvm::formatv("{0}:{1}", R.Texts->shown(F.Path), F.Loc.Line));
+  if (Errors == 0 || Errors == R.Findings.size())
+    return;
+  say() << (Errors == 1 ? "the error is at " : "the errors are at ")
+        << llvm::join(Places, ", ");
+  if (Errors > MostPlaces)
+    llvm::errs() << " and " << count(Errors - MostPlaces, "more place")
+                 << "; --min-severity=error shows only them";
+  llvm::errs() << "\n";
+}
+
 void printSummary(const Options &Given, const Selection &R,
                   const Totals &Counts) {
   if (Counts.Applied)
@@ -104,6 +123,11 @@ void printSummary(const Options &Given, const Selection &R,
   if (size_t Unparsed = Counts.Covered.Unparsed.size())
     llvm::errs() << ", " << Unparsed << " not parsed";
   llvm::errs() << ")\n";
+  printErrorPlaces(R);
+  if (!Counts.Folded.empty()) {
+    say() << "--min-severity=remark shows the remarks:\n";
+    printReasons(Counts.Folded);
+  }
   printFixes(Given, Counts);
 
   Pieces.clear();

@@ -35,8 +35,10 @@ static DiagnosticsEngine::Level levelOf(Severity Level) {
                                     : DiagnosticsEngine::Error;
 }
 
-void printText(Selection &R, raw_ostream &Out) {
+void printText(Selection &R, Severity Least, raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
+    if (F.Level < Least)
+      continue;
     render(Out, R.Texts->locate(F.Path, F.Loc), levelOf(F.Level),
            F.Message + " [" + F.Check + "]");
     for (const Note &Each : F.Notes)

@@ -184,6 +184,8 @@ private:
   llvm::SmallDenseSet<Id> Instantiations;
   /// The construction that a cast, as `Base(x)`, asks for.
   const Expr *Requested = nullptr;
+  /// The variable of the innermost handler around the current statement.
+  const clang::VarDecl *Handled = nullptr;
   bool InBody = false;
   bool ReturnsResult = false;
   /// It has cast bytes to a class with a vtable pointer.

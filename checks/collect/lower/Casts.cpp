@@ -17,6 +17,10 @@ Value BodyLowering::convert(Value Operand, Kind How, QualType From, QualType To,
                             SourceLocation Loc) {
   ir::Cast Result{Operand, How, useObjectType(TU, classOf(From)),
                   useObjectType(TU, classOf(To)), TU.Files.locate(Loc)};
+  for (auto [Class, Type] : {std::pair(&Result.From, From), {&Result.To, To}})
+    if (How == Kind::Reinterpret && *Class == Id::None &&
+        Type->getAsCXXRecordDecl())
+      *Class = TU.Ids.ofName(Type->getAsCXXRecordDecl());
   bool Unchecked = How != Kind::Dynamic && Result.To != Id::None;
   return B.add(Result, /*IsObject=*/true,
                Unchecked ? Keep::Always : Keep::IfUsed);

@@ -1,5 +1,6 @@
 // Lowers names, members and operators.
 
+#include "collect/CallSpellings.h"
 #include "collect/lower/BodyLowering.h"
 
 using namespace clang;
@@ -319,6 +320,7 @@ Value BodyLowering::lowerBinary(const BinaryOperator *Binary) {
 }
 
 Value BodyLowering::lowerThrow(const CXXThrowExpr *Throw) {
+  recordRethrow(TU, Owner, Throw, Handled);
   Value Thrown = Throw->getSubExpr() ? lower(Throw->getSubExpr()) : Value::None;
   if (B.isObject(Thrown))
     B.effect(ir::Throw{Thrown});

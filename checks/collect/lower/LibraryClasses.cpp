@@ -26,7 +26,7 @@ Value BodyLowering::makeContent(QualType Type, Exprs Arguments,
   if (Arguments.empty())
     return Is == LibraryClass::Atomic ? Value::None : B.constant(0);
   QualType Given = Arguments[0]->getType();
-  bool SameType = TU.AST.hasSameUnqualifiedType(Given, Type);
+
   if (Is == LibraryClass::Callable)
     return lowerCallable(Arguments[0]);
   if ((Is == LibraryClass::Thread || Is == LibraryClass::JoiningThread) &&
@@ -42,7 +42,11 @@ Value BodyLowering::makeContent(QualType Type, Exprs Arguments,
                                     : Value::None;
 
   QualType Deleted;
-  if (Is == LibraryClass::UniqueOwner && !SameType) {
+  // An owner of the same class has been through this already.
+  bool SameClass = libraryClassOf(Given) == LibraryClass::UniqueOwner &&
+                   definitionOf(typeArgumentOf(Given->getAsCXXRecordDecl())) ==
+                       definitionOf(typeArgumentOf(Type->getAsCXXRecordDecl()));
+  if (Is == LibraryClass::UniqueOwner && !SameClass) {
     const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
     QualType Deleter = typeArgumentOf(Record, 1);
     if (Deleter.isNull() ||

@@ -48,7 +48,7 @@ Value BodyLowering::constructFrom(const FunctionDecl *Maker, QualType Type,
     return Target;
   if (Constructor->isCopyOrMoveConstructor() && !Arguments.empty())
     copyAs(Given[1], Arguments[0], Record,
-           /*Explicit=*/!isa<CXXMethodDecl>(Maker), At->getExprLoc());
+           /*Explicit=*/false, At->getExprLoc());
   call(Constructor, ir::CallKind::Direct, Record, std::move(Given),
        At->getExprLoc());
   return Target;

@@ -193,9 +193,7 @@ Value BodyLowering::lowerNew(const CXXNewExpr *New) {
   else
     Made = newObject(Type, New->isArray() ? Storage::HeapArray : Storage::Heap,
                      New->getExprLoc());
-  // `new Base(x)` names the class, as a cast does.
-  if (const Expr *Init = New->getInitializer())
-    Requested = unwrap(Init);
+
   initialize(Made, Type, New->getInitializer());
   return Made;
 }

@@ -177,7 +177,9 @@ void BodyLowering::lowerTry(const CXXTryStmt *Try) {
     Handler = I + 1 < Try->getNumHandlers() ? B.newLabel() : Taken;
     B.add(ir::Branch{Value::None, Taken, Handler});
     B.place(Taken);
-    if (const VarDecl *Caught = Try->getHandler(I)->getExceptionDecl()) {
+    llvm::SaveAndRestore<const VarDecl *> Outer(
+        Handled, Try->getHandler(I)->getExceptionDecl());
+    if (const VarDecl *Caught = Handled) {
       QualType Type = Caught->getType();
       const CXXRecordDecl *Record = definitionOf(Type.getNonReferenceType());
       Value Thrown = Value::None;
@@ -186,6 +188,7 @@ void BodyLowering::lowerTry(const CXXTryStmt *Try) {
       else if (leadsToObjects(TU, Type))
         Thrown = B.add(ir::Unknown{}, /*IsObject=*/true);
       if (Record && !Type->isReferenceType()) {
+        recordHandlerByValue(TU, Owner, Caught);
         copyAs(Thrown, nullptr, Record, /*Explicit=*/false,
                Caught->getBeginLoc());
         Thrown =

@@ -1,4 +1,5 @@
 #include "program/flow/ClassFlow.h"
+#include "program/flow/Guards.h"
 
 namespace vtidy {
 
@@ -8,7 +9,8 @@ using namespace ir;
 class ClassFlow::FunctionReader {
 public:
   FunctionReader(ClassFlow &Flow, const Function &F)
-      : Flow(Flow), Graph(Flow.Graph), F(F), Unseen(Flow.hasUnseenCallers(F)) {
+      : Flow(Flow), Graph(Flow.Graph), F(F), Guarded(findGuarded(F.Body)),
+        Unseen(Flow.hasUnseenCallers(F)) {
     // A virtual call of any of these may run the function.
     if (Flow.Classes.findMethod(F.Self))
       Answered.insert(F.Self);
@@ -41,6 +43,16 @@ private:
     Node Filter = Graph.addFilter(Class, Method);
     Graph.addEdge(From, Filter);
     return Filter;
+  }
+  /// Adds an edge for a value that the current instruction passes on.
+  void handOn(Value V, Node To, bool Chosen = false) {
+    Graph.addEdge(nodeOf(V), To);
+    if (mayBeChosen(V, Chosen))
+      Graph.addEdge(Graph.tested(), To);
+  }
+  bool mayBeChosen(Value V, bool Chosen = false) const {
+    return (Chosen || Guarded[Nodes.size()]) && nodeOf(V) != 0 &&
+           !definitionOf<New>(F.Body, V);
   }
   Node newCell() { return Graph.addSource(FlowItem::Cell{Graph.addNode()}); }
   Node addressOf(Id Variable) { return Flow.addressOf(Variable); }
@@ -90,6 +102,9 @@ private:
     if (I.How == Cast::Kind::Reinterpret ||
         (I.yieldsBytes() && I.From == Id::None))
       return Graph.unknown();
+    // An incomplete class could be the base of any.
+    if (!I.yieldsBytes() && I.To == Id::None)
+      return nodeOf(I.Operand);
     if (!I.yieldsBytes())
       return filtered(nodeOf(I.Operand), I.To);
     Node Bytes = Graph.addNode();
@@ -104,12 +119,15 @@ private:
   }
   Node nodeFor(const Store &I) {
     Graph.addStore(nodeOf(I.Cell), nodeOf(I.What));
+    if (mayBeChosen(I.What))
+      Graph.addStore(nodeOf(I.Cell), Graph.tested());
     return 0;
   }
   void pass(Id Callee, bool Virtual, llvm::ArrayRef<Value> Arguments) {
     for (auto [Position, Each] : llvm::enumerate(Arguments))
       if (nodeOf(Each) != 0)
-        Graph.addEdge(nodeOf(Each), Graph.parameter(Callee, Virtual, Position));
+        handOn(Each, Graph.parameter(Callee, Virtual, Position),
+               Virtual && Position > 0);
   }
   Node nodeFor(const Call &I) {
     bool Virtual = I.How == CallKind::Virtual;
@@ -152,9 +170,9 @@ private:
     return Graph.addSource(FlowItem::Thread{&F, Nodes.size()}, I.Loc);
   }
   Node nodeFor(const Return &I) {
-    Graph.addEdge(nodeOf(I.Result), Graph.result(F.Self, false));
+    handOn(I.Result, Graph.result(F.Self, false));
     for (Id Method : Answered)
-      Graph.addEdge(nodeOf(I.Result), Graph.result(Method, true));
+      handOn(I.Result, Graph.result(Method, true));
     return 0;
   }
   Node nodeFor(const auto &) { return 0; }
@@ -162,6 +180,7 @@ private:
   ClassFlow &Flow;
   FlowGraph &Graph;
   const Function &F;
+  llvm::BitVector Guarded;
   bool Unseen;
   llvm::SmallSetVector<Id, 4> Answered;
   std::vector<Node> Nodes;
@@ -226,17 +245,19 @@ ClassFlow::Node ClassFlow::addressOf(Id Variable) {
 Reaching ClassFlow::describe(Node N) const {
   Reaching Result;
   Graph.forEachItem(N, [&](const FlowItem::Any &Item) {
-    std::visit(Overloaded{[&](const FlowItem::Object &Each) {
-                            Result.Objects.push_back(Each);
-                          },
-                          [&](const FlowItem::Converted &Each) {
-                            Result.ConvertedFrom.push_back(Each.Class);
-                          },
-                          [&](const FlowItem::Thread &Each) {
-                            Result.Threads.push_back(Each);
-                          },
-                          [&](const auto &) { Result.Complete = false; }},
-               Item);
+    std::visit(
+        Overloaded{[&](const FlowItem::Object &Each) {
+                     Result.Objects.push_back(Each);
+                   },
+                   [&](const FlowItem::Converted &Each) {
+                     Result.ConvertedFrom.push_back(Each.Class);
+                   },
+                   [&](const FlowItem::Thread &Each) {
+                     Result.Threads.push_back(Each);
+                   },
+                   [&](const FlowItem::Tested &) { Result.Tested = true; },
+                   [&](const auto &) { Result.Complete = false; }},
+        Item);
   });
   llvm::sort(Result.Objects);
   llvm::sort(Result.ConvertedFrom);

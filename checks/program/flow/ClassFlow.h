@@ -32,6 +32,9 @@ struct Reaching {
   /// Nothing else can, apart from null and objects of plain classes that have
   /// no base.
   bool Complete = true;
+  /// Some of it passed a condition or a virtual call, which may let only some
+  /// of the classes through.
+  bool Tested = false;
 };
 
 class ClassFlow {

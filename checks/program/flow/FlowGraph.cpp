@@ -30,15 +30,19 @@ Node FlowGraph::addFilter(Id Class, Id Method) {
 
 Node FlowGraph::shared(Id Function, Role What, uint32_t Position) {
   Node &Found = Shared[{Function, What, Position}];
-  if (Found == 0)
-    Found = What == Role::Unknown ? addSource(FlowItem::Unknown()) : addNode();
+  if (Found != 0)
+    return Found;
+  if (What == Role::Tested)
+    return Found = addSource(FlowItem::Tested());
+  Found = What == Role::Unknown ? addSource(FlowItem::Unknown()) : addNode();
   return Found;
 }
 
 bool FlowGraph::passes(const FlowItem::Any &Item, Id Class, Id Method) const {
   const auto *Object = std::get_if<FlowItem::Object>(&Item);
   if (!Object)
-    return std::holds_alternative<FlowItem::Unknown>(Item);
+    return std::holds_alternative<FlowItem::Unknown>(Item) ||
+           std::holds_alternative<FlowItem::Tested>(Item);
   if (!Types.isOrDerivesFrom(Object->Class, Class))
     return false;
   MethodRef Runs = Method == Id::None
@@ -74,7 +78,12 @@ Node FlowGraph::addLoad(Node Address) {
   Node Read = addNode();
   Reactions[Address].push_back([this, Read](const FlowItem::Any &Item) {
     const auto *Cell = std::get_if<FlowItem::Cell>(&Item);
-    addEdge(Cell ? Cell->Content : unknown(), Read);
+    if (Cell)
+      addEdge(Cell->Content, Read);
+    else
+      addEdge(std::holds_alternative<FlowItem::Tested>(Item) ? tested()
+                                                             : unknown(),
+              Read);
   });
   return Read;
 }

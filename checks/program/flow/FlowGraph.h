@@ -18,6 +18,10 @@ struct FlowItem {
   struct Unknown {
     auto operator<=>(const Unknown &) const = default;
   };
+  /// The fact that a test on the way may have chosen among the objects.
+  struct Tested {
+    auto operator<=>(const Tested &) const = default;
+  };
   struct Object {
     Id Class;
     /// It is one object that was made by `new`.
@@ -44,7 +48,8 @@ struct FlowItem {
     size_t Index;
     auto operator<=>(const Thread &) const = default;
   };
-  using Any = std::variant<Unknown, Object, Converted, Cell, Callable, Thread>;
+  using Any =
+      std::variant<Unknown, Tested, Object, Converted, Cell, Callable, Thread>;
 };
 
 class FlowGraph {
@@ -62,6 +67,7 @@ public:
   /// `Method`, only those on which a virtual call runs that very method.
   Node addFilter(Id Class, Id Method = Id::None);
   Node unknown() { return shared(Id::None, Role::Unknown, 0); }
+  Node tested() { return shared(Id::None, Role::Tested, 0); }
   Node thrown() { return shared(Id::None, Role::Thrown, 0); }
   /// The nodes at which the calls of a function meet its bodies. Those for
   /// virtual calls meet the bodies of its overrides too.
@@ -88,6 +94,7 @@ public:
 private:
   enum class Role : uint8_t {
     Unknown,
+    Tested,
     Thrown,
     Parameter,
     VirtualParameter,

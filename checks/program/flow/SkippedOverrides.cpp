@@ -28,7 +28,7 @@ bool SkippedOverrides::repeats(const Activation &Structor,
   Id Class = Structor.Body->Class, Wanted = Asked.Override.Is->Self;
   // An empty override is there to suppress the base's version, which has run.
   return llvm::none_of(P.usage().definitionsOf(Wanted),
-                       std::mem_fn(&Definition::Empty)) &&
+                       std::mem_fn(&Definition::isEmpty)) &&
          H.isOrDerivesFrom(Class, Asked.Override.In->Self) &&
          anySink(
              Methods, Structor, [](const ObjectCall &) { return true; },

@@ -1,0 +1,142 @@
+#include "program/MissedOverrides.h"
+#include "program/Program.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace vtidy {
+
+using llvm::StringRef;
+using Difference = MissedOverride::Difference;
+
+static bool isCalled(Program &P, Id Method) {
+  return P.usage().isUsed(Method) || P.bodies().isNamed(Method);
+}
+
+/// The positions at which two lists of one length differ.
+static llvm::SmallVector<size_t> differences(llvm::ArrayRef<Id> A,
+                                             llvm::ArrayRef<Id> B) {
+  llvm::SmallVector<size_t> Positions;
+  for (auto [Position, Left, Right] : llvm::enumerate(A, B))
+    if (Left != Right)
+      Positions.push_back(Position);
+  return Positions;
+}
+
+static std::optional<MissedOverride>
+compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
+  const MemberFunction &Ours = *Own.Function, &Theirs = *Base.Decl.Function;
+  bool StandsAlone =
+      Ours.Virtual && P.hierarchy().overridersOf(Own.Pattern).empty();
+  if (Ours.Parameters.size() != Theirs.Parameters.size())
+    return StandsAlone ? std::optional(MissedOverride{Difference::Arity})
+                       : std::nullopt;
+  auto Positions = differences(Ours.Parameters, Theirs.Parameters);
+  if (Positions.empty())
+    return MissedOverride{Difference::Qualifiers};
+  if (Positions.size() > 1 || Ours.Qualifiers != Theirs.Qualifiers ||
+      Ours.Template)
+    return StandsAlone ? std::optional(MissedOverride{Difference::Parameters})
+                       : std::nullopt;
+  size_t At = Positions.front();
+  bool IsAddedOverload = Base.Restored && !Ours.Virtual &&
+                         At < Ours.ParameterKinds.size() &&
+                         At < Theirs.ParameterKinds.size() &&
+                         Ours.ParameterKinds[At] != Theirs.ParameterKinds[At] &&
+                         isCalled(P, Own.Self);
+  if (IsAddedOverload)
+    return std::nullopt;
+  return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
+}
+
+static void addNamesakes(Program &P, const SharedName &Names,
+                         MissedOverrides &Found) {
+  for (const OwnMember &Each : Names.Own) {
+    const Member &Own = Each.Decl;
+    if (!Own.Function || Own.Static || Own.isDeleted() || Each.Overrides ||
+        Each.FromMacro || Names.Name == "operator=" ||
+        P.usage().has(Own.Pattern, Use::Kind::Forwards))
+      continue;
+    for (const Inherited &From : Names.Bases)
+      for (const InheritedMember &Base : From.Members) {
+        if (From.Is != Inherited::Relation::Ordinary ||
+            !Base.Decl.isVirtual() || Base.Overridden || Base.Decl.isDeleted())
+          continue;
+        std::optional<MissedOverride> Miss = compareNamesakes(P, Own, Base);
+        if (!Miss)
+          continue;
+        Miss->Own = {Own.Self,        Own.Pattern, Names.Lineage.front(),
+                     Names.ClassName, Names.Name,  Own.Loc};
+        Miss->Base = {Base.Decl.Self, Base.Decl.Pattern, From.Class,
+                      From.ClassName, Names.Name,        Base.Decl.Loc};
+        if (auto [Old, New] = Found.try_emplace(Own.Loc, *Miss);
+            Miss->How < Old->second.How ||
+            (Miss->How == Old->second.How &&
+             Miss->Own.ClassName < Old->second.Own.ClassName))
+          Old->second = *Miss;
+      }
+  }
+}
+
+/// `getX` and `getY`, `getName` and `setName`, or `read8` and `read16` are
+/// different things.
+static bool isDeliberatePair(StringRef Whole, size_t At, StringRef Ours,
+                             StringRef Theirs) {
+  if (llvm::any_of(Ours, llvm::isDigit) || llvm::any_of(Theirs, llvm::isDigit))
+    return true;
+  auto StartsWord = [&](size_t Index) {
+    return Index == 0 || Index >= Whole.size() || llvm::isUpper(Whole[Index]) ||
+           !llvm::isLower(Whole[Index - 1]) || Whole[Index] == '_';
+  };
+  bool IsWholeWord = StartsWord(At) &&
+                     (At + 1 >= Whole.size() || !llvm::isLower(Whole[At + 1]));
+  StringRef Rest = Whole.substr(At + 1);
+  return IsWholeWord ||
+         (Rest.starts_with("et") &&
+          llvm::is_contained({"gs", "sg"}, (Ours + Theirs).str()));
+}
+
+static bool isMisspelling(StringRef OwnName, StringRef BaseName) {
+  std::string Own = OwnName.lower(), Base = BaseName.lower();
+  if (Own == Base)
+    return true;
+  // Leaves the part in which they differ.
+  size_t Common = std::ranges::mismatch(Own, Base).in1 - Own.begin();
+  StringRef Ours = StringRef(Own).drop_front(Common),
+            Theirs = StringRef(Base).drop_front(Common);
+  while (!Ours.empty() && !Theirs.empty() && Ours.back() == Theirs.back())
+    std::tie(Ours, Theirs) = std::pair(Ours.drop_back(), Theirs.drop_back());
+  bool Swapped = Ours.size() == 2 && Theirs.size() == 2 &&
+                 Ours[0] == Theirs[1] && Ours[1] == Theirs[0];
+  return (Swapped || (Ours.size() <= 1 && Theirs.size() <= 1)) &&
+         !isDeliberatePair(Own.size() >= Base.size() ? OwnName : BaseName,
+                           Common, Ours, Theirs);
+}
+
+MissedOverrides findMissedOverrides(Program &P) {
+  MissedOverrides Found;
+  llvm::DenseSet<Id> Called;
+  std::vector<const SimilarName *> Misspelt;
+  for (const Facts *Set : P.factSets()) {
+    for (const SharedName &Names : Set->SharedNames)
+      addNamesakes(P, Names, Found);
+    for (const SimilarName &Each : Set->SimilarNames)
+      if (!isMisspelling(Each.Own.Name, Each.Base.Name))
+        continue;
+      else if (isCalled(P, Each.Own.Self))
+        Called.insert(Each.Own.Pattern);
+      else
+        Misspelt.push_back(&Each);
+  }
+  llvm::sort(Misspelt, [](const SimilarName *A, const SimilarName *B) {
+    return std::tie(A->Own.ClassName, A->Base.Loc) <
+           std::tie(B->Own.ClassName, B->Base.Loc);
+  });
+  for (const SimilarName *Each : Misspelt)
+    if (!Called.contains(Each->Own.Pattern) &&
+        (P.scope().WholeProgram || P.files().isSource(Each->Own.Loc.File)) &&
+        P.hierarchy().overridersOf(Each->Own.Pattern).empty())
+      Found.try_emplace(Each->Own.Loc, MissedOverride{Difference::Name,
+                                                      Each->Own, Each->Base});
+  return Found;
+}
+
+} // namespace vtidy

@@ -1,0 +1,38 @@
+// The methods that override nothing, but seem meant to:
+//
+//   struct Surface { virtual void resized(int W, int H, float Scale); };
+//   struct Map : Surface { virtual void resized(int W, int H); };
+
+#ifndef VTIDY_PROGRAM_MISSEDOVERRIDES_H
+#define VTIDY_PROGRAM_MISSEDOVERRIDES_H
+
+#include "facts/Classes.h"
+#include <map>
+
+namespace vtidy {
+
+class Program;
+
+struct MissedOverride {
+  enum class Difference : uint8_t {
+    Qualifiers,
+    OneParameter,
+    Parameters,
+    Arity,
+    Name
+  };
+
+  Difference How;
+  SimilarName::Side Own, Base;
+  /// With `OneParameter`, its position from 1.
+  size_t Parameter = 0;
+};
+
+/// By the place of the method's name.
+using MissedOverrides = std::map<Location, MissedOverride>;
+
+MissedOverrides findMissedOverrides(Program &P);
+
+} // namespace vtidy
+
+#endif

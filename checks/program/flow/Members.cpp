@@ -1,0 +1,94 @@
+#include "program/flow/Members.h"
+
+namespace vtidy {
+
+using namespace ir;
+
+bool isThis(const Function &In, Value V) {
+  const auto *Given = definitionOf<Parameter>(In.Body, stripCasts(In.Body, V));
+  return Given && Given->Position == 0 && In.Class != Id::None;
+}
+
+/// The place that a place lies in, and the member that it is there.
+static std::pair<Value, Id> outerOf(const Instruction &I) {
+  using Result = std::pair<Value, Id>;
+  return std::visit(
+      Overloaded{
+          [](const Field &Each) { return Result(Each.Object, Each.Member); },
+          [](const MemberObject &Each) {
+            return Result(Each.Object, Each.Member);
+          },
+          [](const Element &Each) { return Result(Each.Array, Id::None); },
+          [](const Offset &Each) { return Result(Each.Start, Id::None); },
+          [](const Cast &Each) { return Result(Each.Operand, Id::None); },
+          [](const auto &) { return Result(); }},
+      I);
+}
+
+Id ownMemberAt(const Function &In, Value Place) {
+  while (Place != Value::None) {
+    auto [Outer, Member] = outerOf(In.Body[indexOf(Place)]);
+    if (Member != Id::None && isThis(In, Outer))
+      return Member;
+    Place = Outer;
+  }
+  return Id::None;
+}
+
+bool comesFromArgument(const Function &In, Value V,
+                       std::optional<uint32_t> Position) {
+  while (V != Value::None) {
+    const Instruction &I = In.Body[indexOf(V)];
+    if (const auto *Given = std::get_if<Parameter>(&I))
+      return Position.value_or(Given->Position) == Given->Position;
+    if (const auto *Read = std::get_if<Load>(&I))
+      V = Read->Cell;
+    else if (const auto *Getter = std::get_if<Call>(&I))
+      V = Getter->Class == Id::None || Getter->Arguments.empty()
+              ? Value::None
+              : Getter->Arguments[0];
+    else
+      V = outerOf(I).first;
+  }
+  return false;
+}
+
+static void addMembers(const Function &In, OwnEffects &Effects) {
+  for (auto [Index, I] : llvm::enumerate(In.Body)) {
+    Effects.NamesMember |= std::holds_alternative<Field>(I) &&
+                           ownMemberAt(In, valueAt(Index)) != Id::None;
+    if (const auto *Write = std::get_if<Store>(&I))
+      Effects.Written.insert(ownMemberAt(In, Write->Cell));
+    else if (const auto *Change = std::get_if<Modify>(&I))
+      Effects.Written.insert(ownMemberAt(In, Change->Place));
+    else if (const auto *Assignment = std::get_if<Copy>(&I))
+      Effects.Written.insert(ownMemberAt(In, Assignment->To));
+  }
+  Effects.Written.erase(Id::None);
+}
+
+OwnEffects findOwnEffects(ObjectFlow &Flow, const Bodies &Code,
+                          const ObjectTypes &Types, Id Method, Id Class) {
+  OwnEffects Effects;
+  llvm::SmallSetVector<const Activation *, 8> Reached;
+  for (const Function *Body : Code.of(Method)) {
+    Reached.insert(&Flow.followThis(*Body));
+    addMembers(*Body, Effects);
+  }
+  for (size_t I = 0; I < Reached.size(); ++I)
+    for (const ObjectCall &Call : Reached[I]->Calls) {
+      if (Call.isOnObject())
+        (Call.isVirtualOnObject() ? Effects.VirtualCalls : Effects.DirectCalls)
+            .insert(Call.Callee);
+      // What another object does with this one is its own affair. A lambda has
+      // no ObjectType.
+      else if (Types.find(Call.Class))
+        continue;
+      for (const Activation *Runs : Flow.enter(Call, Class))
+        if (Reached.insert(Runs) && Call.isOnObject())
+          addMembers(*Runs->Body, Effects);
+    }
+  return Effects;
+}
+
+} // namespace vtidy

@@ -1,0 +1,131 @@
+// vtidy-slicing; see docs/checks/slicing.md.
+
+#include "program/Copies.h"
+#include "program/flow/Members.h"
+#include "rules/Context.h"
+
+namespace vtidy {
+
+namespace {
+
+class SlicingChecker {
+public:
+  explicit SlicingChecker(Context &C) : C(C), Types(C.P.types()) {
+    for (const Facts *Set : C.P.factSets()) {
+      for (const NamedRethrow &Each : Set->Rethrows)
+        Repairs[Each.Loc] = {{dropOperand(Each)},
+                             "another handler may then take the exception"};
+      for (const HandlerByValue &Each : Set->Handlers)
+        Repairs[Each.Loc] = {{catchByReference(Each)},
+                             "the handler then sees the subclass's overrides"};
+    }
+  }
+
+  void check(const Function &In, size_t Index, const ir::CopyAs &Copy);
+
+private:
+  bool copiesOwnBase(const Function &In, const ir::CopyAs &Copy);
+  std::optional<Finding> findLoss(const Function &In, const ir::CopyAs &Copy,
+                                  llvm::StringRef Verb);
+
+  Context &C;
+  const ObjectTypes &Types;
+  std::map<Location, Fix> Repairs;
+};
+
+} // namespace
+
+bool SlicingChecker::copiesOwnBase(const Function &In, const ir::CopyAs &Copy) {
+  llvm::StringRef Name = In.Name;
+  if (Name.ends_with_insensitive("swap") ||
+      ((In.isConstructor() || Name.ends_with("operator=")) &&
+       Types.isOrDerivesFrom(In.Class, Copy.As)))
+    return true;
+  MethodRef M = C.P.hierarchy().findMethod(In.Self);
+  return M && isThis(In, Copy.Object) && findClonedClass(C.P, M) != Id::None;
+}
+
+static const char *verbFor(const Function &In, size_t Index,
+                           const ir::CopyAs &Copy) {
+  if (llvm::any_of(llvm::ArrayRef(In.Body).drop_front(Index).take_front(4),
+                   [](const ir::Instruction &I) {
+                     return std::holds_alternative<ir::Throw>(I);
+                   }))
+    return "thrown";
+  return Index > 0 && Copy.Object == ir::valueAt(Index - 1) &&
+                 ir::definitionOf<ir::Catch>(In.Body, Copy.Object)
+             ? "caught"
+             : "copied";
+}
+
+std::optional<Finding> SlicingChecker::findLoss(const Function &In,
+                                                const ir::CopyAs &Copy,
+                                                llvm::StringRef Verb) {
+  std::vector<FlowItem::Object> Objects =
+      C.P.classFlow().reaching(In, Copy.Object).Objects;
+  sortByName(Types, Objects);
+  if (Copy.Class != Copy.As)
+    Objects.insert(Objects.begin(), {Copy.Class, false});
+  std::string Base = Types.nameOf(Copy.As);
+  const char *Advice = Verb == "thrown"
+                           ? "rethrow with 'throw;', or throw the subclass"
+                           : "use a reference or a pointer";
+  for (const FlowItem::Object &Each : Objects) {
+    std::optional<AddedPart> Lost =
+        Types.isOrDerivesFrom(Each.Class, Copy.Class)
+            ? findAddedPart(C.P, Each.Class, Copy.As)
+            : std::nullopt;
+    if (!Lost)
+      continue;
+    Finding F{.Message = llvm::formatv(
+                  "a '{0}' is {1} as a '{2}', which drops the rest of it; {3}",
+                  Types.nameOf(Each.Class), Verb, Base, Advice)};
+    if (Each.Class != Copy.Class)
+      addOrigin(C.P, In, Copy.Object, Each, F);
+    F.Notes.push_back({Lost->Loc, "the copy lacks " + Lost->Description});
+    return F;
+  }
+  // A library throws subclasses of its root exception, from code that is out of
+  // sight.
+  const ObjectType *Type = Types.find(Copy.As);
+  if (Type && Type->Bases.empty() && C.P.files().isSystem(Type->Loc.File) &&
+      ir::definitionOf<ir::Catch>(In.Body, Copy.Object))
+    return Finding{.Message =
+                       llvm::formatv("the exception is {0} as a '{1}', which "
+                                     "drops its own class and message; {2}",
+                                     Verb, Base, Advice)};
+  return std::nullopt;
+}
+
+void SlicingChecker::check(const Function &In, size_t Index,
+                           const ir::CopyAs &Copy) {
+  if (Copy.Explicit || copiesOwnBase(In, Copy))
+    return;
+  std::optional<Finding> F = findLoss(In, Copy, verbFor(In, Index, Copy));
+  if (!F)
+    return;
+  F->Level = Severity::Warning;
+  F->Subject = In.Name;
+  if (auto Repair = Repairs.find(Copy.Loc); Repair != Repairs.end())
+    F->Repair = Repair->second;
+  for (const Location &Shown : findProjectPlaces(C.P, In, Copy.Loc)) {
+    F->Loc = Shown;
+    C.report(*F);
+  }
+}
+
+static void runSlicing(Context &C) {
+  SlicingChecker Checker(C);
+  for (const Function *In : C.P.bodies().all())
+    if (In->Instantiation || C.reportsIn(*In))
+      for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(In->Body))
+        Checker.check(*In, Index, *Copy);
+}
+
+const Rule check::Slicing{
+    .Name = "vtidy-slicing",
+    .Summary = "a polymorphic object copied, thrown or caught as its base",
+    .Run = runSlicing,
+    .Worst = Severity::Warning};
+
+} // namespace vtidy
