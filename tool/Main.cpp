@@ -1,6 +1,7 @@
 #include "Options.h"
 #include "facts/Writer.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
@@ -9,6 +10,12 @@ using vtidy::Status;
 
 /// Writes the trace even if the subcommand fails.
 static llvm::Expected<Status> runTraced(const vtidy::Options &Given) {
+  // In `--time-trace a.cpp b.cpp`, the first source is taken for the trace.
+  if (auto Old = llvm::MemoryBuffer::getFile(Given.TimeTrace);
+      Old && (*Old)->getBufferSize() > 0 &&
+      !(*Old)->getBuffer().starts_with("{\"traceEvents\""))
+    return llvm::createStringError("--time-trace will not replace '" +
+                                   Given.TimeTrace + "', which is not a trace");
   llvm::timeTraceProfilerInitialize(/*TimeTraceGranularity=*/0, "vtidy");
   llvm::Expected<Status> Result = Given.Run(Given);
   llvm::SmallString<0> Trace;

@@ -53,9 +53,11 @@ Id EntityIds::compute(const Decl *D) {
     if (!Tag->isExternallyVisible())
       Result = combine(Result, of(Tag));
   });
-  // The lambdas of one macro expansion share a location, and so a USR.
+  // The lambdas of one inline function share a USR, and those of one macro
+  // expansion a location too.
   if (const auto *Closure = dyn_cast<CXXRecordDecl>(D);
-      Closure && Closure->isLambda() && D->getLocation().isMacroID()) {
+      Closure && Closure->isLambda()) {
+    Result = combine(Result, Id(Files.locate(D->getLocation()).Offset));
     const SourceManager &SM = D->getASTContext().getSourceManager();
     Result = combine(Result,
                      Id(SM.getFileOffset(SM.getSpellingLoc(D->getLocation()))));

@@ -38,6 +38,8 @@ void replaceOperands(Instruction &I, llvm::function_ref<Value(Value)> Replace) {
 bool holds(Compare::Kind How, int64_t Left, int64_t Right) {
   if (How == Compare::Kind::Equal || How == Compare::Kind::Unequal)
     return (Left == Right) == (How == Compare::Kind::Equal);
+  if (How == Compare::Kind::ShareBits)
+    return (Left & Right) != 0;
   return How == Compare::Kind::Less ? Left < Right : Left <= Right;
 }
 

@@ -45,7 +45,9 @@ enum class Label : uint32_t { None = 0 };
 /// A method's `this` has position 0, and comes before its other parameters.
 struct Parameter {
   uint32_t Position = 0;
-  VTIDY_FIELDS(Position)
+  /// It cannot be null.
+  bool Reference = false;
+  VTIDY_FIELDS(Position, Reference)
 };
 
 /// An integer; 0 is also the null pointer.
@@ -300,7 +302,14 @@ struct Join {
 //===-- Control -----------------------------------------------------------===//
 
 struct Compare {
-  enum class Kind : uint8_t { Equal, Unequal, Less, LessOrEqual, Last };
+  enum class Kind : uint8_t {
+    Equal,
+    Unequal,
+    Less,
+    LessOrEqual,
+    ShareBits,
+    Last
+  };
 
   Kind How = Kind::Equal;
   Value Left = Value::None;

@@ -19,6 +19,10 @@ constexpr unsigned MaxEntryStates = 64;
 /// calls themselves are followed to any depth.
 constexpr unsigned MaxEffectDepth = 4;
 
+/// How many destructors of local objects are followed at an early exit,
+/// innermost first. The end of their scope runs them all.
+constexpr unsigned MaxEarlyCleanups = 8;
+
 } // namespace vtidy
 
 #endif

@@ -126,6 +126,13 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
         // A range from a plain member is innocent unless its size proves
         // otherwise.
         std::optional<uint64_t> Size = sizeOf(Last);
+        // A wrapper may step back to a header, or end the object's life first.
+        if (Chain.size() > 1 &&
+            (Start + Last.Offset.value_or(0) < 0 ||
+             (Last.access() &&
+              Lifetimes(C.P.bodies(), *Last.In)
+                  .mayBeEmpty(Last.access()->Bytes, Last.Index))))
+          return Next::Skip;
         if (Size ? *Size <=
                        uint64_t(std::max<int64_t>(Pointer->Offset - Start, 0))
                  : Bytes.FromMember || Start != 0)
@@ -189,18 +196,26 @@ void RawMemoryChecker::checkCastFromBytes(const Function &In,
     return;
 
   const Location *Used = nullptr;
-  bool HandedOn = false, Freed = false;
+  bool Stored = false, HandedOn = false, Freed = false;
   auto IsBlock = [&](ir::Value V) { return Life.sourceOf(V) == Block->Block; };
   for (const ir::Instruction &I : In.Body) {
     if (const auto *Placed = std::get_if<ir::Construct>(&I);
-        Placed && Types.findVtablePointer(Placed->Class))
+        Placed && Types.findVtablePointer(Placed->Class) &&
+        (IsBlock(Placed->Storage) || !Life.allocationOf(Placed->Storage)))
+      return;
+    if (const auto *Write = std::get_if<ir::Store>(&I);
+        Write && ir::definitionOf<ir::Field>(In.Body, Write->Cell))
+      Stored |= IsBlock(Write->What) ||
+                ir::definitionOf<ir::Local>(In.Body, Write->What);
+    if (const auto *Callback = std::get_if<ir::Invoke>(&I);
+        Callback && llvm::any_of(Callback->Arguments, IsBlock))
       return;
     if (const auto *Use = std::get_if<ir::UseMember>(&I);
         Use && !Used && !HandedOn && IsBlock(Use->Object))
       Used = &Use->Loc;
     // Any function of the project may construct the object.
     if (const auto *Call = std::get_if<ir::Call>(&I))
-      HandedOn |= llvm::any_of(Call->Arguments, IsBlock);
+      HandedOn |= Stored || llvm::any_of(Call->Arguments, IsBlock);
     if (const auto *End = std::get_if<ir::Destroy>(&I))
       Freed |= End->How == ir::Destroy::Kind::Free && IsBlock(End->Object);
   }

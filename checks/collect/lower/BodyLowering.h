@@ -63,6 +63,7 @@ private:
   void lowerCondition(const Expr *E, Label Then, Label Else);
   void declare(const clang::VarDecl *Variable);
   Label labelOf(const clang::Stmt *Target);
+  void jumpToAnyLabel(const clang::Stmt *Within);
   void destroyLater(std::vector<Cleanup> &List, Value Object, QualType Type,
                     clang::SourceLocation Loc);
   void runCleanups(llvm::ArrayRef<Cleanup> List);

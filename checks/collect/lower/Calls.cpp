@@ -167,6 +167,8 @@ Value BodyLowering::lowerCall(const CallExpr *E) {
   // Clang names the callee of `(this->*&C::f)()`, but not its object.
   if (!Callee || isa<BinaryOperator>(E->getCallee()->IgnoreParens()))
     return lowerIndirectCall(E);
+  if (E->isUnevaluatedBuiltinCall(TU.AST))
+    return evaluate(E);
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   Value Result = Value::None;
   if (isa<CXXDestructorDecl>(Callee) && Call.Object) {

@@ -7,21 +7,21 @@ using namespace clang;
 namespace vtidy {
 
 using ir::Value;
-using Kind = ir::Cast::Kind;
+using CastForm = ir::Cast::Kind;
 
 static const CXXRecordDecl *classOf(QualType Type) {
   return definitionOf(QualType(Type->getBaseElementTypeUnsafe(), 0));
 }
 
-Value BodyLowering::convert(Value Operand, Kind How, QualType From, QualType To,
-                            SourceLocation Loc) {
+Value BodyLowering::convert(Value Operand, CastForm How, QualType From,
+                            QualType To, SourceLocation Loc) {
   ir::Cast Result{Operand, How, useObjectType(TU, classOf(From)),
                   useObjectType(TU, classOf(To)), TU.Files.locate(Loc)};
   for (auto [Class, Type] : {std::pair(&Result.From, From), {&Result.To, To}})
-    if (How == Kind::Reinterpret && *Class == Id::None &&
+    if (How == CastForm::Reinterpret && *Class == Id::None &&
         Type->getAsCXXRecordDecl())
       *Class = TU.Ids.ofName(Type->getAsCXXRecordDecl());
-  bool Unchecked = How != Kind::Dynamic && Result.To != Id::None;
+  bool Unchecked = How != CastForm::Dynamic && Result.To != Id::None;
   return B.add(Result, /*IsObject=*/true,
                Unchecked ? Keep::Always : Keep::IfUsed);
 }
@@ -40,7 +40,8 @@ Value BodyLowering::reinterpret(Value Pointer, QualType From, QualType To,
     if (Pointer == Value::None)
       Pointer = B.add(ir::Unknown{}, /*IsObject=*/true);
     CastsFromBytes |= holdsVtablePointer(TU, To);
-    return convert(Pointer, FromClass ? Kind::Reinterpret : Kind::FromBytes,
+    return convert(Pointer,
+                   FromClass ? CastForm::Reinterpret : CastForm::FromBytes,
                    From, To, Loc);
   }
   // A pointer to a plain member can still reach the rest of the object.
@@ -53,7 +54,8 @@ Value BodyLowering::reinterpret(Value Pointer, QualType From, QualType To,
                    !(FromClass && To->isVoidType())))
     return FromClass ? Value::None : Pointer;
   return convert(Pointer,
-                 Written && To->isVoidType() ? Kind::ToVoid : Kind::ToBytes,
+                 Written && To->isVoidType() ? CastForm::ToVoid
+                                             : CastForm::ToBytes,
                  From, To, Loc);
 }
 
@@ -88,10 +90,13 @@ Value BodyLowering::lowerCast(const CastExpr *Cast) {
   case CK_IntegralCast:
     return ir::constantOf(B.code(), Operand) ? evaluate(Cast) : Operand;
   case CK_ArrayToPointerDecay:
+    // All that matters of a literal is that it is not null.
+    if (isa<StringLiteral>(Inner->IgnoreParens()))
+      return B.constant(1);
     if (!From.isConstQualified() && roleOf(TU, From) <= TypeRole::Number)
       modify(Operand);
     if (isBytePointer(To) && ir::definitionOf<ir::Field>(B.code(), Operand))
-      return convert(Operand, Kind::ToBytes, From, To, Cast->getExprLoc());
+      return convert(Operand, CastForm::ToBytes, From, To, Cast->getExprLoc());
     return Operand;
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
@@ -101,9 +106,10 @@ Value BodyLowering::lowerCast(const CastExpr *Cast) {
                    leadsToObjects(TU, To));
     return Operand;
   case CK_BaseToDerived:
-    return convert(Operand, Kind::Down, From, To, Cast->getExprLoc());
+    return convert(Operand, CastForm::Down, From, To, Cast->getExprLoc());
   case CK_Dynamic:
-    return convert(Operand, To->isVoidType() ? Kind::ToVoid : Kind::Dynamic,
+    return convert(Operand,
+                   To->isVoidType() ? CastForm::ToVoid : CastForm::Dynamic,
                    From, To, Cast->getExprLoc());
   case CK_LValueToRValueBitCast:
     if (!From->isPointerType())

@@ -122,9 +122,11 @@ Value BodyLowering::memberOf(Value Object, const FieldDecl *Field) {
       !Type->isReferenceType() && roleOf(TU, Type) == TypeRole::Object;
   if (Object == Value::None && !Leads && !IsObject)
     return Value::None;
-  // A union's other members share the cell.
+  // A union's other members share the cell, and its bytes may hold no object.
   if (Parent->isUnion() && Leads)
     return B.add(ir::Unknown{}, /*IsObject=*/true);
+  if (Parent->isUnion() && !IsObject && Type->isArrayType())
+    return Value::None;
   if (Leads || holdsVtablePointer(TU, Parent))
     useObjectType(TU, Parent);
   if (!IsObject)
@@ -234,6 +236,8 @@ Value BodyLowering::compare(BinaryOperatorKind Operator, Value Left,
       Operator == BO_LT || Operator == BO_GT ? Less : LessOrEqual;
   if (BinaryOperator::isEqualityOp(Operator))
     How = Operator == BO_EQ ? Equal : Unequal;
+  if (Operator == BO_And)
+    How = ShareBits;
   auto First = ir::constantOf(B.code(), Left),
        Second = ir::constantOf(B.code(), Right);
   if (First && Second)
@@ -277,6 +281,10 @@ Value BodyLowering::lowerChoice(const Expr *Whole, const Expr *Condition,
   for (auto [Index, Arm] : llvm::enumerate(std::array{Then, Else})) {
     B.place(Arms[Index]);
     Value Result = Arm ? lower(Arm) : B.constant(Index == 0);
+    // An assignment to the whole changes either of them.
+    if (Arm && Whole->isLValue() && !Whole->getType().isConstQualified() &&
+        roleOf(TU, Whole->getType()) == TypeRole::Number)
+      modify(Result);
     Known |= Result != Value::None;
     Leads |= B.isObject(Result);
     store(Cell, Result);
@@ -315,8 +323,11 @@ Value BodyLowering::lowerBinary(const BinaryOperator *Binary) {
   if (!Left->getType()->isPointerType())
     std::swap(Left, Right);
   Value Pointer = lower(Left), Count = lower(Right);
-  return advance(Pointer, Binary->getType()->getPointeeType(),
-                 Binary->getOpcode() == BO_Add ? Count : Value::None);
+  if (Binary->getOpcode() == BO_Sub) {
+    std::optional<int64_t> Back = ir::constantOf(B.code(), Count);
+    Count = Back ? B.constant(int64_t(-uint64_t(*Back))) : Value::None;
+  }
+  return advance(Pointer, Binary->getType()->getPointeeType(), Count);
 }
 
 Value BodyLowering::lowerThrow(const CXXThrowExpr *Throw) {
@@ -402,6 +413,15 @@ Value BodyLowering::lower(const Expr *E) {
           GNUNullExpr>(E) &&
       isCell(roleOf(TU, E->getType())))
     return B.constant(0);
+  if (const auto *Block = dyn_cast<StmtExpr>(E); Block && isObject(E)) {
+    ArrayRef<const Stmt *> All(Block->getSubStmt()->body_begin(),
+                               Block->getSubStmt()->size());
+    if (const auto *Last = dyn_cast<Expr>(All.back())) {
+      for (const Stmt *Each : All.drop_back())
+        lowerStatement(Each);
+      return lower(Last);
+    }
+  }
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
     return lowerNew(New);
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))

@@ -235,10 +235,22 @@ Value BodyLowering::lowerLibraryCall(const CallExpr *E, const CallParts &Call,
   case Gathers:
     return gather(E->getType(), Arguments, E);
   case Swaps: {
-    if (Arguments.size() != 2 || !isCell(roleOf(TU, Arguments[0]->getType())))
+    if (Arguments.size() != 2 ||
+        roleOf(TU, Arguments[0]->getType()) == TypeRole::Ignored)
       break;
-    Value Left = lower(Arguments[0]);
-    swap(Left, lower(Arguments[1]), Arguments[0]->getType());
+    QualType Type = Arguments[0]->getType();
+    Value Left = lower(Arguments[0]), Right = lower(Arguments[1]);
+    if (isCell(roleOf(TU, Type))) {
+      swap(Left, Right, Type);
+      return Value::None;
+    }
+    Value Spare = newObject(Type, ir::New::Storage::Automatic, E->getExprLoc());
+    for (auto [From, To] :
+         {std::pair(Left, Spare), {Right, Left}, {Spare, Right}})
+      B.effect(ir::Copy{From, To});
+    for (auto [Side, Argument] : llvm::zip(std::array{Left, Right}, Arguments))
+      copyAs(Side, Argument, definitionOf(Type), /*Explicit=*/false,
+             E->getExprLoc());
     return Value::None;
   }
   case Binds:

@@ -16,7 +16,8 @@ void BodyLowering::declareParameters(const FunctionDecl *Function) {
   for (const ParmVarDecl *Each : Function->parameters()) {
     QualType Type = Each->getType();
     TypeRole Role = roleOf(TU, Type);
-    Value Given = B.add(ir::Parameter{Position++},
+    Value Given = B.add(ir::Parameter{Position++, Type->isReferenceType() &&
+                                                      Role == TypeRole::Object},
                         Role > TypeRole::Number || leadsToObjects(TU, Type));
     if (Type->isReferenceType() ? B.isObject(Given) || isCell(Role)
                                 : Role == TypeRole::Object)

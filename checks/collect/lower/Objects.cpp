@@ -45,10 +45,17 @@ void BodyLowering::useMember(Value Object, QualType Type, SourceLocation Loc) {
 void BodyLowering::initialize(Value Place, QualType Type, const Expr *Init) {
   if (!Init)
     return;
-  if (Type->isReferenceType() || isCell(roleOf(TU, Type)))
-    store(Place, lower(Init));
-  else
+  if (!Type->isReferenceType() && !isCell(roleOf(TU, Type))) {
     construct(Init, roleOf(TU, Type) == TypeRole::Object ? Place : Value::None);
+    return;
+  }
+  Value Given = lower(Init);
+  store(Place, Given);
+  // Whoever has the reference can change the number.
+  if (Type->isReferenceType() &&
+      !Type.getNonReferenceType().isConstQualified() &&
+      roleOf(TU, Type) == TypeRole::Number)
+    modify(Given);
 }
 
 void BodyLowering::initializeMember(Value Object, const FieldDecl *Field,

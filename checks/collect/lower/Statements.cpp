@@ -2,6 +2,7 @@
 
 #include "collect/CallSpellings.h"
 #include "collect/lower/BodyLowering.h"
+#include "facts/Limits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -29,8 +30,9 @@ void BodyLowering::runCleanups(ArrayRef<Cleanup> List) {
 }
 
 void BodyLowering::leave(const Exit &Through) {
-  runCleanups(
-      ArrayRef(Locals).drop_front(std::min(Through.Cleanups, Locals.size())));
+  runCleanups(ArrayRef(Locals)
+                  .drop_front(std::min(Through.Cleanups, Locals.size()))
+                  .take_back(MaxEarlyCleanups));
   B.jump(Through.To == Label::None ? End : Through.To);
 }
 
@@ -41,9 +43,21 @@ Label BodyLowering::labelOf(const Stmt *Target) {
   return Found;
 }
 
+void BodyLowering::jumpToAnyLabel(const Stmt *Within) {
+  if (isa<LabelStmt>(Within)) {
+    Label Next = B.newLabel();
+    B.add(ir::Branch{Value::None, labelOf(Within), Next});
+    B.place(Next);
+  }
+  forEachEvaluatedChild(Within,
+                        [&](const Stmt *Child) { jumpToAnyLabel(Child); });
+}
+
 void BodyLowering::declare(const VarDecl *Variable) {
   QualType Type = Variable->getType();
   const Expr *Init = Variable->getInit();
+  if (const auto *Array = TU.AST.getAsVariableArrayType(Type))
+    lowerStatement(Array->getSizeExpr());
   if (!Variable->hasLocalStorage()) {
     if (Variable->isStaticLocal() && leadsToObjects(TU, Type))
       TU.Output.factsOf(Owner).Variables.push_back({TU.Ids.of(Variable)});
@@ -89,6 +103,12 @@ void BodyLowering::lowerCondition(const Expr *E, Label Then, Label Else) {
       Unary && Unary->getOpcode() == UO_LNot)
     return lowerCondition(Unary->getSubExpr(), /*Then=*/Else, /*Else=*/Then);
   const auto *Binary = dyn_cast<BinaryOperator>(Inner);
+  if (Binary && Binary->getOpcode() == BO_And) {
+    Value Flags = read(Binary->getLHS());
+    B.add(
+        ir::Branch{compare(BO_And, Flags, read(Binary->getRHS())), Then, Else});
+    return;
+  }
   if (!Binary || !Binary->isLogicalOp()) {
     B.add(ir::Branch{read(Inner), Then, Else});
     return;
@@ -152,11 +172,16 @@ void BodyLowering::lowerSwitch(const SwitchStmt *Switch) {
       Default = labelOf(Each);
       continue;
     }
-    Value Matches = Case->caseStmtIsGNURange()
-                        ? Value::None
-                        : compare(BO_EQ, Tested, evaluate(Case->getLHS()));
     Label Next = B.newLabel();
-    B.add(ir::Branch{Matches, labelOf(Case), Next});
+    if (Case->caseStmtIsGNURange()) {
+      Label NotAbove = B.newLabel();
+      B.add(ir::Branch{compare(BO_LE, Tested, evaluate(Case->getRHS())),
+                       NotAbove, Next});
+      B.place(NotAbove);
+    }
+    B.add(ir::Branch{compare(Case->caseStmtIsGNURange() ? BO_GE : BO_EQ, Tested,
+                             evaluate(Case->getLHS())),
+                     labelOf(Case), Next});
     B.place(Next);
   }
   B.jump(Default);
@@ -169,11 +194,19 @@ void BodyLowering::lowerTry(const CXXTryStmt *Try) {
   Label Block = B.newLabel(), Handler = B.newLabel(), After = B.newLabel();
   B.add(ir::Branch{Value::None, Block, Handler});
   B.place(Block);
+  size_t Start = B.code().size();
   lowerScope(Try->getTryBlock());
+  // In between, what the block sets may have had any value.
+  Values Changed;
+  for (auto [Index, Write] : ir::allOf<ir::Store>(B.code().drop_front(Start)))
+    if (ir::constantOf(B.code(), Write->What))
+      Changed.push_back(Write->Cell);
   B.add(ir::Branch{Value::None, After, Handler});
   for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
     Label Taken = B.newLabel();
     B.place(Handler);
+    for (Value Cell : std::exchange(Changed, {}))
+      modify(Cell);
     Handler = I + 1 < Try->getNumHandlers() ? B.newLabel() : Taken;
     B.add(ir::Branch{Value::None, Taken, Handler});
     B.place(Taken);
@@ -207,7 +240,7 @@ void BodyLowering::lowerReturn(const Expr *Result) {
   if (!ReturnsResult || !Result ||
       (Returned == Value::None && !isObject(Result)))
     return leave({End});
-  runCleanups(Locals);
+  runCleanups(ArrayRef(Locals).take_back(MaxEarlyCleanups));
   B.effect(ir::Return{Returned});
 }
 
@@ -270,6 +303,15 @@ void BodyLowering::lowerStatement(const Stmt *S) {
     leave(isa<BreakStmt>(S) ? Break : Continue);
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
     B.jump(labelOf(Goto->getLabel()->getStmt()));
+  } else if (const auto *Computed = dyn_cast<IndirectGotoStmt>(S)) {
+    lower(Computed->getTarget());
+    jumpToAnyLabel(Owner->getBody());
+    B.jump(End);
+  } else if (const auto *Assembly = dyn_cast<AsmStmt>(S)) {
+    for (const Expr *Input : Assembly->inputs())
+      lower(Input);
+    for (const Expr *Output : Assembly->outputs())
+      escape(lower(Output), Output->getType());
   } else if (const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(S)) {
     lowerStatement(Coroutine->getInitSuspendStmt());
     lowerStatement(Coroutine->getBody());

@@ -103,8 +103,9 @@ Known Interpreter::applyEffects(const ObjectCall &Call,
     for (const Known &Each : Arguments)
       forget(Each.To, [&](Path Cell, const Known &Value) {
         Id Member = Paths.memberOf(Cell);
-        return Value.Number && (Each.To != Path::Followed ||
-                                Flow.Effects.mayWrite(Call.Callee, Member));
+        return isFragile(Cell, Value) &&
+               (Each.To != Path::Followed ||
+                Flow.Effects.mayWrite(Call.Callee, Member));
       });
     return freshObject();
   }

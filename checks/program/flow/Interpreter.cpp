@@ -80,7 +80,7 @@ void Interpreter::forget(Path Within,
 
 void Interpreter::forgetNumbers(Path Within) {
   forget(Within,
-         [](Path, const Known &Value) { return Value.Number.has_value(); });
+         [&](Path Cell, const Known &Value) { return isFragile(Cell, Value); });
 }
 
 Known Interpreter::freshObject(bool NonNull) {
@@ -95,7 +95,7 @@ Known Interpreter::execute(const Parameter &I) {
   return I.Position < Entry.Arguments.size() &&
                  !Entry.Arguments[I.Position].isNothing()
              ? Entry.Arguments[I.Position]
-             : pointerTo(Paths.argument(I.Position));
+             : pointerTo(Paths.argument(I.Position), I.Reference);
 }
 
 Known Interpreter::memberOf(Value Object, Id Member) {
@@ -201,12 +201,39 @@ Known Interpreter::execute(const Compare &I) {
   return {};
 }
 
+std::pair<Path, bool> Interpreter::findTestedMember(Value Condition) const {
+  bool SetInThen = true;
+  size_t Between = 0;
+  if (const auto *Test = definitionOf<Compare>(F.Body, Condition);
+      Test && constantOf(F.Body, Test->Right) == 0 &&
+      Test->How <= Compare::Kind::Unequal) {
+    SetInThen = Test->How == Compare::Kind::Unequal;
+    Condition = Test->Left;
+    Between = 2;
+  }
+  const auto *Read = definitionOf<Load>(F.Body, Condition);
+  Known Cell = Read ? valueOf(Read->Cell) : Known();
+  bool Fits = Read && indexOf(Condition) + Between + 1 == Index &&
+              Paths.parentOf(Cell.To) == Path::Followed && !Cell.Ambiguous &&
+              !Now->contains(Cell.To);
+  return {Fits ? Cell.To : Path::None, SetInThen};
+}
+
 Known Interpreter::execute(const Branch &I) {
   std::optional<bool> Holds = truthOf(valueOf(I.Condition));
-  if (Holds != false)
-    goTo(indexOf(I.Then));
-  if (Holds != true)
-    goTo(indexOf(I.Else));
+  auto [Cell, SetInThen] =
+      Holds ? std::pair(Path::None, false) : findTestedMember(I.Condition);
+  for (bool Then : {true, false}) {
+    if (Holds == !Then)
+      continue;
+    // The arm of `if (Parent)` knows that the member is not null.
+    bool Learns = Cell != Path::None && Then == SetInThen;
+    if (Learns)
+      (*Now)[Cell] = pointerTo(Paths.target(Cell), /*NonNull=*/true);
+    goTo(indexOf(Then ? I.Then : I.Else));
+    if (Learns)
+      Now->erase(Cell);
+  }
   Now.reset();
   return {};
 }

@@ -32,6 +32,15 @@ private:
   }
   std::vector<Known> valuesOf(llvm::ArrayRef<ir::Value> List) const;
   std::optional<bool> truthOf(const Known &Condition) const;
+  /// The unknown member of the followed object that was just read for a test
+  /// against 0, and whether it is set if the test holds.
+  std::pair<Path, bool> findTestedMember(ir::Value Condition) const;
+  /// Whether a store that is not followed could change what is known of the
+  /// cell.
+  bool isFragile(Path Cell, const Known &Value) {
+    return Value.Number ||
+           (Value.NonNull && Value.To == Paths.target(Cell) && !Value.Callable);
+  }
   Known freshObject(bool NonNull = false);
   Known memberOf(ir::Value Object, Id Member);
   Known load(const Known &Cell);

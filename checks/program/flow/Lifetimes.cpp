@@ -113,12 +113,16 @@ std::optional<Allocation> Lifetimes::allocationOf(Value V) const {
 
 /// What the function does last to the lifetime of an argument's object.
 Lifetimes::Event Lifetimes::lastEventOn(uint32_t Position) const {
+  for (auto [Index, Given] : allOf<Parameter>(F.Body))
+    if (Given->Position == Position)
+      return lastEventOn(identify(valueAt(Index)));
+  return Event::None;
+}
+
+Lifetimes::Event Lifetimes::lastEventOn(const Identity &Storage) const {
   Event Last = Event::None;
-  for (auto [Index, I] : llvm::enumerate(F.Body))
-    if (const auto *Given = std::get_if<Parameter>(&I);
-        Given && Given->Position == Position)
-      for (size_t At = F.Body.size(); Last == Event::None && At-- > Index;)
-        Last = eventAt(At, identify(valueAt(Index)));
+  for (size_t At = F.Body.size(); Last == Event::None && At-- > 0;)
+    Last = eventAt(At, Storage);
   return Last;
 }
 
@@ -136,19 +140,29 @@ Lifetimes::Event Lifetimes::eventAt(size_t Index,
   }
   if (const auto *Placed = std::get_if<Construct>(&I))
     return Is(Placed->Storage) ? Event::Begins : Event::None;
-  if (const auto *End = std::get_if<Destroy>(&I))
-    return End->How == Destroy::Kind::InPlace && Is(End->Object) ? Event::Ends
-                                                                 : Event::None;
+  if (const auto *End = std::get_if<Destroy>(&I)) {
+    // An object's members end with it.
+    const auto *Member = definitionOf<MemberObject>(F.Body, Storage.Source);
+    bool Owns = Member && identify(Member->Object).mayBe(identify(End->Object));
+    return End->How == Destroy::Kind::InPlace && (Owns || Is(End->Object))
+               ? Event::Ends
+               : Event::None;
+  }
   // A helper may do either. Each level multiplies the work, so two must do.
   constexpr unsigned MostHelpers = 2;
   if (const auto *Helper = std::get_if<Call>(&I); Helper && Depth < MostHelpers)
     for (auto [Position, Each] : llvm::enumerate(Helper->Arguments))
-      if (Is(Each))
-        for (const Function *Body : Code.calledBy(F, Helper->Callee))
-          if (Event Last =
-                  Lifetimes(Code, *Body, Depth + 1).lastEventOn(Position);
-              Last != Event::None)
-            return Last;
+      for (const Function *Body : Code.calledBy(F, Helper->Callee)) {
+        Lifetimes Inner(Code, *Body, Depth + 1);
+        Event Last = Event::None;
+        if (Is(Each))
+          Last = Inner.lastEventOn(Position);
+        else if (Position == 0 && Storage.Key != Id(Storage.Source) &&
+                 definitionOf<Parameter>(F.Body, Each))
+          Last = Inner.lastEventOn({Value::None, Storage.Key, Storage.Element});
+        if (Last != Event::None)
+          return Last;
+      }
   return Event::None;
 }
 

@@ -56,6 +56,7 @@ private:
   Id keyOfCell(ir::Value Cell) const;
   Event eventAt(size_t Index, const Identity &Storage) const;
   Event lastEventOn(uint32_t Position) const;
+  Event lastEventOn(const Identity &Storage) const;
   std::optional<Allocation> asAllocation(ir::Value V) const;
   bool returnsOnlyMalloc() const;
 

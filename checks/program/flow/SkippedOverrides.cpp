@@ -26,10 +26,11 @@ static bool anySink(CallSearch &Search, const Activation &Structor,
 bool SkippedOverrides::repeats(const Activation &Structor,
                                const Question &Asked) {
   Id Class = Structor.Body->Class, Wanted = Asked.Override.Is->Self;
-  // An empty override is there to suppress the base's version, which has run.
-  return llvm::none_of(P.usage().definitionsOf(Wanted),
-                       std::mem_fn(&Definition::isEmpty)) &&
-         H.isOrDerivesFrom(Class, Asked.Override.In->Self) &&
+  // An empty override suppresses the base's version, which has run by now. Only
+  // a call that the constructor spells out shows that this is meant.
+  bool Suppresses = llvm::any_of(P.usage().definitionsOf(Wanted),
+                                 std::mem_fn(&Definition::isEmpty));
+  return H.isOrDerivesFrom(Class, Asked.Override.In->Self) &&
          anySink(
              Methods, Structor, [](const ObjectCall &) { return true; },
              [&](const ObjectCall &Call) {
@@ -37,6 +38,7 @@ bool SkippedOverrides::repeats(const Activation &Structor,
                                     ? H.finalOverrider(Class, Call.Callee)
                                     : MethodRef();
                return Call.isOnObject() &&
+                      (!Suppresses || Call.In == Structor.Body) &&
                       (Runs ? Runs.Is->Self : Call.Callee) == Wanted;
              });
 }
@@ -55,9 +57,15 @@ bool SkippedOverrides::losesIn(const Activation &Constructor, Question &Asked) {
     return reachesCall(Constructor, Asked);
   if (!Asked.Seen.insert(&Constructor).second || repeats(Constructor, Asked))
     return false;
+  // Only the most derived class initializes a virtual base.
+  bool Directly =
+      llvm::any_of(Constructor.BaseInitializers, [&](const ObjectCall &Init) {
+        return Init.Class == Base.Class;
+      });
   return llvm::any_of(
       Constructor.BaseInitializers, [&](const ObjectCall &Init) {
-        if (!H.isOrDerivesFrom(Init.Class, Base.Class))
+        if (Directly ? Init.Class != Base.Class
+                     : !H.isOrDerivesFrom(Init.Class, Base.Class))
           return false;
         auto Entered = P.objectFlow().enter(Init);
         // A constructor in between has a body, unless it is out of sight or is
