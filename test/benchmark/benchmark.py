@@ -120,7 +120,7 @@ def main() -> None:
          f"{edited.seconds / (single.seconds + warm.seconds):.2f} of clang-tidy plus the no-change time")
 
     measure(vtidy)
-    module = [f"--load={given.build}/lib/vtidy.so", f"-checks={MATCHERS},vtidy-*,-vtidy-dead-virtual"]
+    module = [f"--load={given.build}/lib/vtidy.so", f"-checks={MATCHERS},vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper"]
     print("the module adds", overhead(lambda source: measure([*tidy, f"-checks={MATCHERS}", source]).seconds,
                                       lambda source: measure([*tidy, *module, source]).seconds, sample, 7),
           f"to clang-tidy, on {len(sample)} units")

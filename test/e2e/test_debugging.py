@@ -74,6 +74,12 @@ class TimeTrace(TestCase):
         self.shapes()
         self.assertIn("opening", [e["name"] for e in self.events("missing.cpp", status=2)])
 
+    def test_it_replaces_only_a_trace(self):
+        source = self.shapes().read("a.cpp")
+        self.assertIn("not a trace", self.project.vtidy("check", "--time-trace", "a.cpp", status=2).stderr)
+        self.assertEqual(self.project.read("a.cpp"), source)
+        self.assertTrue(self.events() and self.events())
+
     def test_a_trace_that_cannot_be_written(self):
         self.assertIn("a.cpp/trace.json", self.shapes().vtidy("check", "--time-trace=a.cpp/trace.json", status=2).stderr)
 

@@ -49,7 +49,7 @@ class Init(TestCase):
         self.assertIn("include/studio/plugin.h", self.project.vtidy("init", status=0).stdout)
         first = [self.project.read(".clang-tidy"), self.project.read(".clangd")]
         self.assertEqual(first, [
-            "# ours\nChecks: '-*,misc-*,vtidy-*,-vtidy-dead-virtual'\n",
+            "# ours\nChecks: '-*,misc-*,vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper'\n",
             "Index:\n  Background: Skip\n---\nDiagnostics:\n  ClangTidy:\n    FastCheckFilter: Loose\n"])
         self.project.vtidy("init", status=0)
         self.assertEqual([self.project.read(".clang-tidy"), self.project.read(".clangd")], first)

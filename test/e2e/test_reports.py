@@ -1,11 +1,14 @@
 """Baselines, SARIF, annotations and the HTML page."""
 import base64
+import contextlib
 import json
 import os
+import pty
 import re
 import shutil
+import subprocess
 
-from harness import CIRCLE, SHAPE, TestCase
+from harness import CIRCLE, SHAPE, VTIDY, TestCase
 
 # Baselines as each released format version wrote them. All must stay readable.
 RELEASED = ['{"findings": {"vtidy-never-overridden": {"Shape::id": 1}}, "version": 1}']
@@ -31,6 +34,50 @@ class Baselines(TestCase):
                             ('{"version": 1, "findings": {"a": {"b": "c"}}}', "findings.a.b")):
             self.project.write({"known.json": text})
             self.assertIn(cause, self.project.vtidy("check", "--baseline=known.json", status=2).stderr)
+
+
+class Noise(TestCase):
+    def create(self, remarks):
+        """The remarks come first in the file, then a warning, then an error."""
+        methods = "".join(f"  virtual void idle{number}() {{}}\n" for number in range(remarks))
+        self.project.create({"a.cpp": "struct Idle {\n  virtual ~Idle() = default;\n" + methods + """};
+            struct Base { int size; };
+            struct Part : Base { int size; };
+            void drop() { Base *base = new Part; delete base; }
+            """})
+
+    def on_terminal(self, *arguments):
+        ours, theirs = pty.openpty()
+        with subprocess.Popen([VTIDY, "check", *arguments], cwd=self.project.root, stdout=theirs, stderr=theirs,
+                              env={**os.environ, "NO_COLOR": "1"}), open(ours, "rb", buffering=0) as screen:
+            os.close(theirs)
+            shown = b""
+            # Linux ends a terminal's output with an error.
+            with contextlib.suppress(OSError):
+                while piece := screen.read(4096):
+                    shown += piece
+        return shown.decode()
+
+    def test_many_remarks_fold_on_a_terminal(self):
+        self.create(31)
+        folded = self.on_terminal()
+        self.assertNotIn("remark: ", folded)
+        self.assertRegex(folded, r"(?s)warning: .*error: .*--min-severity=remark.*\b31  vtidy-never-overridden")
+        for shown in (self.on_terminal("--min-severity=remark"), self.on_terminal("a.cpp"),
+                      self.project.vtidy("check").stdout):
+            self.assertEqual(shown.count("remark: "), 31)
+        self.create(30)
+        self.assertEqual(self.on_terminal().count("remark: "), 30)
+
+    def test_the_summary_says_where_the_errors_are(self):
+        self.create(1)
+        self.assertIn("the error is at a.cpp:7\n", self.project.vtidy("check").stderr)
+
+    def test_the_page_starts_with_the_worst(self):
+        self.create(1)
+        articles = self.project.vtidy("check", "--format=html").stdout.split("<article")[1:]
+        self.assertEqual([re.search("error|warning|remark", each)[0] for each in articles],
+                         ["error", "warning", "remark"])
 
 
 class Formats(TestCase):

@@ -81,7 +81,7 @@ TEST(Baseline, NamesLeaveOutTemplateArguments) {
 }
 
 TEST(ConfigEdits, AppendToEveryFormOfChecks) {
-  const std::string G = "vtidy-*,-vtidy-dead-virtual";
+  const std::string G = "vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper";
   const std::pair<std::string, std::string> Cases[] = {
       {"", "Checks: '" + G + "'\n"},
       {"# ours\nUser: a\n", "# ours\nChecks: '" + G + "'\nUser: a\n"},
