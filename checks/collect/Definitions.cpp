@@ -205,6 +205,17 @@ static Definition::Shape shapeOf(const ASTContext &AST, const Stmt *Whole) {
              : Other;
 }
 
+static std::optional<int64_t> answerOf(const Stmt *Whole) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Whole);
+  const Expr *Result = Body && isa_and_nonnull<ReturnStmt>(Body->body_front())
+                           ? expressionOf(Body->body_front())
+                           : nullptr;
+  const auto *Literal =
+      Result ? dyn_cast<CXXBoolLiteralExpr>(Result->IgnoreParenImpCasts())
+             : nullptr;
+  return Literal ? std::optional<int64_t>(Literal->getValue()) : std::nullopt;
+}
+
 static bool namesOwnField(const Stmt *S) {
   const auto *Access = dyn_cast<MemberExpr>(S);
   return Access && isa<FieldDecl>(Access->getMemberDecl()) &&
@@ -225,6 +236,7 @@ void recordDefinition(UnitContext &TU, LinkageFinder &Linkage,
   Definition Result{.Method = TU.Ids.of(Method),
                     .Loc = TU.Files.locate(Method->getLocation()),
                     .Is = shapeOf(TU.AST, Body),
+                    .Answer = answerOf(Body),
                     .NamesField = Body && anyEvaluated(Body, namesOwnField),
                     .OutOfLine = patternOf(Method)->isOutOfLine(),
                     .AlwaysRecurses = Body && alwaysRecurses(TU, Method),

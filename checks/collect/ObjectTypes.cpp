@@ -44,11 +44,15 @@ Id constructorId(UnitContext &TU, const CXXConstructorDecl *Constructor) {
   return TU.Ids.of(Constructor);
 }
 
-static bool joinsThread(QualType Type) {
-  LibraryClass Is = libraryClassOf(Type);
-  if (Is == LibraryClass::Container || Is == LibraryClass::UniqueOwner)
-    return joinsThread(typeArgumentOf(Type->getAsCXXRecordDecl()));
-  return Is == LibraryClass::JoiningThread;
+/// The class that is destroyed with a variable of the type, or null.
+static const CXXRecordDecl *destroyedWith(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type.isNull() ? nullptr
+                    : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  LibraryClass Is = libraryClassOf(Record);
+  return Is == LibraryClass::Container || Is == LibraryClass::UniqueOwner
+             ? destroyedWith(typeArgumentOf(Record))
+             : Record;
 }
 
 static void describeDestructor(UnitContext &TU, const CXXRecordDecl *Record,
@@ -77,7 +81,10 @@ static void addMembers(UnitContext &TU, const CXXRecordDecl *Record,
                           Layout.getFieldOffset(Field->getFieldIndex())))
                       .getQuantity()};
     if (!isStandard(Field)) {
-      Member.JoinsThread = joinsThread(Field->getType());
+      const CXXRecordDecl *Ends = destroyedWith(Field->getType());
+      Member.JoinsThread = libraryClassOf(Ends) == LibraryClass::JoiningThread;
+      if (Ends && !isStandard(Ends))
+        Member.Destroys = TU.Ids.of(Ends);
       Member.Name = identifierOf(Field);
       Member.Loc = TU.Files.locate(Field->getLocation());
     }

@@ -80,6 +80,7 @@ public:
   }
   template <Enumeration T> void write(T Value) { write(uint64_t(Value)); }
   template <class T> void write(const std::optional<T> &Value) {
+    static_assert(!std::same_as<T, bool>, "a flag is only a bit of the mask");
     if (Value)
       write(*Value);
   }

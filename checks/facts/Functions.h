@@ -59,6 +59,8 @@ struct Definition {
   Location Loc;
   Range Body;
   Shape Is = Shape::Other;
+  /// Set if the body only returns `true` or `false`.
+  std::optional<int64_t> Answer;
   bool NamesField = false;
   bool OutOfLine = false;
   /// Each caller makes its own copy, so it must see the body.
@@ -73,8 +75,8 @@ struct Definition {
   std::vector<Id> Needs;
 
   bool isEmpty() const { return Is == Shape::Empty; }
-  VTIDY_FIELDS(Method, Loc, Body, Is, NamesField, OutOfLine, Inline, HasState,
-               AlwaysRecurses, MaySkipOutput, Needs)
+  VTIDY_FIELDS(Method, Loc, Body, Is, Answer, NamesField, OutOfLine, Inline,
+               HasState, AlwaysRecurses, MaySkipOutput, Needs)
 };
 
 /// Something that code does with a method or class.

@@ -61,9 +61,12 @@ struct ObjectType {
     int64_t Count = 0;
     /// Its destructor waits for a thread.
     bool JoinsThread = false;
+    /// The class of the objects that end with it: its own, or that of what its
+    /// unique owner or container holds. None for a standard class.
+    Id Destroys = Id::None;
 
     bool operator==(const DataMember &) const = default;
-    VTIDY_FIELDS(Self, Name, Loc, Offset, Class, Count, JoinsThread)
+    VTIDY_FIELDS(Self, Name, Loc, Offset, Class, Count, JoinsThread, Destroys)
   };
 
   /// Why an object holds a vtable pointer. With the last two, it is the first

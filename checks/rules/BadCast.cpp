@@ -31,6 +31,52 @@ static std::optional<Finding> checkDowncast(Program &P, const Function &In,
   return F;
 }
 
+/// What the method returns on every object of the class and its subclasses, if
+/// that is one literal.
+static std::optional<bool> answerOf(Program &P, Id Class, Id Method) {
+  std::optional<bool> Common;
+  for (Id Each : P.hierarchy().withSubclasses(Class)) {
+    MethodRef Runs = P.hierarchy().finalOverrider(Each, Method);
+    if (!Runs || P.usage().definitionsOf(Runs.Is->Self).empty())
+      return std::nullopt;
+    for (const Definition *Body : P.usage().definitionsOf(Runs.Is->Self)) {
+      if (!Body->Answer || Common == (*Body->Answer == 0))
+        return std::nullopt;
+      Common = *Body->Answer != 0;
+    }
+  }
+  return Common;
+}
+
+/// Finds `if (N->isSet()) use((List *)N);`, where no List is a set.
+static std::optional<Finding> checkTests(Program &P, const Function &In,
+                                         size_t Index, const ir::Cast &Cast) {
+  // A template may have a branch for each class that it can be given.
+  if (In.Instantiation)
+    return std::nullopt;
+  const Hierarchy &H = P.hierarchy();
+  for (const MethodTest &Test : findTestsOf(In.Body, Index, Cast.Operand)) {
+    Id Asked = Test.Call->Callee;
+    std::optional<bool> Answer = answerOf(P, Cast.To, Asked);
+    // With no other version of the method in sight, the code may be meant for
+    // a subclass that an outside user writes.
+    if (!Answer || answerOf(P, Test.Call->Class, Asked) ||
+        !needsAnswer(In.Body, Index, Test, !*Answer))
+      continue;
+    MethodRef Runs = H.finalOverrider(Cast.To, Asked);
+    std::string Target = P.types().nameOf(Cast.To);
+    return Finding{
+        .Message = llvm::formatv("the cast to '{0}' runs only if '{1}' returns "
+                                 "{2}, which it never does for that class; "
+                                 "cast to the class that was tested for",
+                                 Target, Runs.Is->Name, !*Answer),
+        .Notes = {{Test.Call->Loc, "the object is tested here"},
+                  {Runs.Is->Loc, llvm::formatv("for '{0}', this returns {1}",
+                                               Target, *Answer)}}};
+  }
+  return std::nullopt;
+}
+
 /// A note for two classes of which one is a base of the other, at another
 /// address.
 static std::optional<Note> findShift(const ObjectTypes &Types, Id From, Id To) {
@@ -100,8 +146,9 @@ static void runBadCast(Context &C) {
       std::optional<Finding> F;
       if (Cast->How == Reinterpret)
         F = checkReinterpretation(C.P.types(), *Cast);
-      else if (Cast->How == Down && !Guarded[Index] && Cast->To != Id::None)
-        F = checkDowncast(C.P, *In, *Cast);
+      else if (Cast->How == Down && Cast->To != Id::None)
+        F = Guarded[Index] ? checkTests(C.P, *In, Index, *Cast)
+                           : checkDowncast(C.P, *In, *Cast);
       else if (Cast->How == FromBytes && Cast->To != Id::None)
         F = checkFromVoid(C.P, *In, *Cast);
       if (!F)

@@ -85,8 +85,9 @@ static void checkPair(Context &C, const SeenDefinition &Earlier,
            OneText
                ? "'{0}' has other virtual methods in {1} than in {2}, which "
                  "are linked together; compile both with the same macros"
-               : "'{0}' is another class in {1} than in {2}, which are linked "
-                 "together; rename one, or put it in an unnamed namespace",
+               : "'{0}' is a different class in {1} than in {2}, which are "
+                 "linked together; rename one, or put it in an unnamed "
+                 "namespace",
            Name, Built.unit(Units->first).File, Built.unit(Units->second).File),
        .Notes = {{Other.Is->Loc,
                   OneText ? "the linker keeps only one of the vtables"

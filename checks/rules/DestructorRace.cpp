@@ -131,10 +131,22 @@ void RaceChecker::checkThread(const Class &Base, const Thread &Started,
     Reported = true;
     return Next::Stop;
   };
-  for (const Function *Method : methodsAround(Base.Self))
-    for (const ObjectCall &First : C.P.objectFlow().followThis(*Method).Calls)
+  auto Follow = [&](const Activation &Method) {
+    for (const ObjectCall &First : Method.Calls)
       if (!Reported)
         Search.follow(First, Base.Self, Visit);
+  };
+  ObjectFlow &Flow = C.P.objectFlow();
+  std::vector<const Function *> Around = methodsAround(Base.Self);
+  for (const Function *Method : Around)
+    Follow(Flow.followThis(*Method));
+  // A constructor may have told a helper what its thread is to call.
+  for (const Function *Each : Code.structorsOf(Base.Self))
+    if (const EntryState *Built =
+            Each->isConstructor() ? Flow.stateAfter(*Each) : nullptr)
+      for (const Function *Method : Around)
+        if (!Reported && !Method->isConstructor())
+          Follow(Flow.followThis(*Method, Built));
 }
 
 void RaceChecker::check(const Class &Base) {
@@ -144,11 +156,14 @@ void RaceChecker::check(const Class &Base) {
       for (const auto &[Started, First] : Waits.of(Each->Self))
         Waited.emplace(Started, First);
   if (const ObjectType *Type = C.P.types().find(Base.Self))
-    for (const ObjectType::DataMember &Member : Type->Members)
+    for (const ObjectType::DataMember &Member : Type->Members) {
       if (Member.JoinsThread)
         for (const Thread &Started :
              C.P.classFlow().heldBy(Member.Self).Threads)
           Waited.emplace(Started, Member.Loc);
+      for (const auto &[Started, Join] : Waits.ofDestroying(Member.Destroys))
+        Waited.emplace(Started, Member.Loc);
+    }
   for (const auto &[Started, Loc] : Waited)
     if (C.at(Loc))
       checkThread(Base, Started, Loc);

@@ -20,17 +20,28 @@ static Finding describeInheritor(Program &P, const Class &Inheritor,
                                       "so it cannot be copied; override it",
                                       Inheritor.Name, M.name());
   if (Made != Id::None)
-    Message =
-        llvm::formatv(&Inheritor == M.In ? "'{1}' makes a '{2}', so a copy of "
-                                           "a '{0}' is only that; make a '{0}'"
-                                         : "'{0}' inherits '{1}', so a copy of "
-                                           "it is only a '{2}'; override it",
-                      Inheritor.Name, M.name(), P.types().nameOf(Made));
+    Message = llvm::formatv(
+        &Inheritor == M.In
+            ? "'{1}' makes an object of the base '{2}'; make it a '{0}'"
+            : "'{0}' inherits '{1}', so a copy of "
+              "it is only a '{2}'; override it",
+        Inheritor.Name, M.name(), P.types().nameOf(Made));
   return {.Level = Severity::Warning,
           .Loc = Inheritor.Loc,
           .Subject = Inheritor.Name,
           .Message = std::move(Message),
           .Notes = {{M.Is->Loc, "'" + M.name() + "' is declared here"}}};
+}
+
+/// Whether the class adds nothing to a concrete base, whose clone would then
+/// serve for both.
+static bool onlyRenames(Program &P, const Class &Inheritor, Id Made) {
+  return llvm::any_of(Inheritor.Bases, [&](const Base &Parent) {
+    const Class *Record = P.hierarchy().findClass(Parent.Class);
+    return Record && !Record->Abstract &&
+           P.hierarchy().isOrDerivesFrom(Parent.Class, Made) &&
+           !findAddedPart(P, Inheritor.Self, Parent.Class);
+  });
 }
 
 static void checkClone(Context &C, const MethodRef &M, Id Made) {
@@ -46,9 +57,11 @@ static void checkClone(Context &C, const MethodRef &M, Id Made) {
     if (Runs.Is->Self != M.Is->Self)
       Overriding.insert(Runs.In->Pattern);
     else if (!Each->Abstract && Self != Base && H.isOrDerivesFrom(Self, Base)) {
+      std::optional<AddedPart> Lost = findAddedPart(C.P, Self, Base);
+      if (!Lost || onlyRenames(C.P, *Each, Base))
+        continue;
       Inheriting.insert(Each->Pattern);
-      if (std::optional<AddedPart> Lost = findAddedPart(C.P, Self, Base))
-        Inheritors.emplace_back(Each, std::move(*Lost));
+      Inheritors.emplace_back(Each, std::move(*Lost));
     }
   }
   // Where most classes do without, that is the design.

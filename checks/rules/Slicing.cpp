@@ -85,6 +85,15 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
     F.Notes.push_back({Lost->Loc, "the copy lacks " + Lost->Description});
     return F;
   }
+  // Only an assignment can copy as an abstract class, of which no object is.
+  if (const Class *Record = C.P.hierarchy().findClass(Copy.As);
+      Record && Record->Abstract && isThis(In, Copy.Object))
+    return Finding{
+        .Message = llvm::formatv(
+            "the object is assigned as the abstract '{0}', which drops the "
+            "part that its own class adds; let each subclass copy itself",
+            Base),
+        .Notes = {{Record->Loc, "'" + Base + "' is declared here"}}};
   // A library throws subclasses of its root exception, from code that is out of
   // sight.
   const ObjectType *Type = Types.find(Copy.As);

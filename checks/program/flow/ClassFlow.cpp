@@ -5,12 +5,44 @@ namespace vtidy {
 
 using namespace ir;
 
+/// The loads from a local variable that can only see one store, each with what
+/// that stores.
+static llvm::DenseMap<size_t, Value> findSoleStores(Code Body) {
+  llvm::BitVector Escapes(Body.size()), Entries(Body.size() + 1);
+  for (auto [Index, I] : llvm::enumerate(Body)) {
+    const auto *Write = std::get_if<Store>(&I);
+    if (!std::holds_alternative<Load>(I))
+      forEachOperand(I, [&](Value V) {
+        if (!Write || V == Write->What)
+          Escapes.set(indexOf(V));
+      });
+    forEachSuccessor(Body, Index, [&, At = Index](size_t Next) {
+      if (Next != At + 1)
+        Entries.set(Next);
+    });
+  }
+  llvm::DenseMap<size_t, Value> Found;
+  llvm::SmallDenseMap<size_t, Value> Latest;
+  for (auto [Index, I] : llvm::enumerate(Body)) {
+    if (Entries[Index])
+      Latest.clear();
+    if (const auto *Write = std::get_if<Store>(&I);
+        Write && definitionOf<Local>(Body, Write->Cell) &&
+        !Escapes[indexOf(Write->Cell)])
+      Latest[indexOf(Write->Cell)] = Write->What;
+    else if (const auto *Read = std::get_if<Load>(&I))
+      if (Read->Cell != Value::None && Latest.contains(indexOf(Read->Cell)))
+        Found[Index] = Latest[indexOf(Read->Cell)];
+  }
+  return Found;
+}
+
 /// Turns the instructions of one function into nodes and edges.
 class ClassFlow::FunctionReader {
 public:
   FunctionReader(ClassFlow &Flow, const Function &F)
       : Flow(Flow), Graph(Flow.Graph), F(F), Guarded(findGuarded(F.Body)),
-        Unseen(Flow.hasUnseenCallers(F)) {
+        SoleStores(findSoleStores(F.Body)), Unseen(Flow.hasUnseenCallers(F)) {
     // A virtual call of any of these may run the function.
     if (Flow.Classes.findMethod(F.Self))
       Answered.insert(F.Self);
@@ -115,6 +147,8 @@ private:
   Node nodeFor(const Load &I) {
     if (const auto *Member = definitionOf<Field>(F.Body, I.Cell))
       return Flow.cellOf(Member->Member);
+    if (auto Stored = SoleStores.find(Nodes.size()); Stored != SoleStores.end())
+      return nodeOf(Stored->second);
     return Graph.addLoad(nodeOf(I.Cell));
   }
   Node nodeFor(const Store &I) {
@@ -181,6 +215,7 @@ private:
   FlowGraph &Graph;
   const Function &F;
   llvm::BitVector Guarded;
+  llvm::DenseMap<size_t, Value> SoleStores;
   bool Unseen;
   llvm::SmallSetVector<Id, 4> Answered;
   std::vector<Node> Nodes;

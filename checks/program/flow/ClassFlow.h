@@ -2,7 +2,8 @@
 //
 // An object flows through arguments, results, cells, closures, and from a
 // `throw` to each handler for its class. All objects of a class share one cell
-// for each member, and the order of statements is ignored. So after
+// for each member. The order of statements counts only for a local variable,
+// up to the next place where two paths meet. So after
 //
 //   void Scene::add(Prop *P) { Props.push_back(P); }
 //   Scene.add(new Lamp);

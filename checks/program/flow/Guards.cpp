@@ -1,5 +1,6 @@
 #include "program/flow/Guards.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace vtidy {
 
@@ -64,6 +65,47 @@ llvm::BitVector findGuarded(Code Body) {
       Until = Body.size();
   }
   return Guarded;
+}
+
+/// Whether two values are one, or are read from a variable that nothing else
+/// touches in between.
+static bool isSameObject(Code Body, Value First, Value Second) {
+  if (First == Second)
+    return First != Value::None;
+  const auto *Before = definitionOf<Load>(Body, First);
+  const auto *After = definitionOf<Load>(Body, Second);
+  if (!Before || !After || Before->Cell != After->Cell || Second < First ||
+      !definitionOf<Local>(Body, Before->Cell))
+    return false;
+  bool Touched = false;
+  for (const Instruction &I :
+       Body.take_front(indexOf(Second)).drop_front(indexOf(First)))
+    if (!std::holds_alternative<Load>(I))
+      forEachOperand(I, [&](Value V) { Touched |= V == Before->Cell; });
+  return !Touched;
+}
+
+std::vector<MethodTest> findTestsOf(Code Body, size_t Index, Value V) {
+  std::vector<MethodTest> Tests;
+  for (auto [At, Fork] : allOf<Branch>(Body.take_front(Index)))
+    if (const auto *Asks = definitionOf<Call>(Body, Fork->Condition);
+        Asks && Asks->How == CallKind::Virtual && !Asks->Arguments.empty() &&
+        isSameObject(Body, Asks->Arguments[0], V))
+      Tests.push_back({Asks, At});
+  return Tests;
+}
+
+bool needsAnswer(Code Body, size_t Index, const MethodTest &Test, bool Answer) {
+  const auto &Fork = std::get<Branch>(Body[Test.Index]);
+  llvm::SmallSetVector<size_t, 32> Reached;
+  Reached.insert(0);
+  for (size_t I = 0; I < Reached.size(); ++I)
+    if (Reached[I] == Test.Index)
+      Reached.insert(indexOf(Answer ? Fork.Else : Fork.Then));
+    else if (Reached[I] < Body.size())
+      forEachSuccessor(Body, Reached[I],
+                       [&](size_t Next) { Reached.insert(Next); });
+  return !Reached.contains(Index);
 }
 
 } // namespace vtidy

@@ -16,6 +16,20 @@ namespace vtidy {
 /// One bit for each instruction. It errs towards "guarded".
 llvm::BitVector findGuarded(ir::Code Body);
 
+/// A branch on what a virtual method of some object returns.
+struct MethodTest {
+  const ir::Call *Call;
+  /// The index of the ir::Branch.
+  size_t Index;
+};
+
+/// The earlier tests of the object that the instruction at `Index` has in `V`.
+std::vector<MethodTest> findTestsOf(ir::Code Body, size_t Index, ir::Value V);
+
+/// Whether the only way to the instruction is for the test to give `Answer`.
+bool needsAnswer(ir::Code Body, size_t Index, const MethodTest &Test,
+                 bool Answer);
+
 } // namespace vtidy
 
 #endif

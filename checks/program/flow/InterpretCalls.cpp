@@ -89,6 +89,13 @@ void Interpreter::record(ObjectCall Call, llvm::ArrayRef<Known> Arguments,
   record(Call, Others, handOver(Call.Callee, Others), OnOtherThread);
 }
 
+/// Whether the function only gives the address of another, as a template does
+/// that makes a callback of a method.
+static bool yieldsCallable(Code Body) {
+  return Body.size() == 2 && std::holds_alternative<Closure>(Body[0]) &&
+         std::holds_alternative<Return>(Body[1]);
+}
+
 Known Interpreter::applyEffects(const ObjectCall &Call,
                                 llvm::ArrayRef<Known> Arguments,
                                 Handover &Given) {
@@ -96,7 +103,8 @@ Known Interpreter::applyEffects(const ObjectCall &Call,
   // A constructor sets up a helper that may get the object later.
   bool Matters =
       Given.reachesFollowed() || !Given.Entry.Cells.empty() ||
-      (!Bodies.empty() && Bodies[0]->isConstructor() && !Entry.FollowsBytes);
+      (!Bodies.empty() && !Entry.FollowsBytes &&
+       (Bodies[0]->isConstructor() || yieldsCallable(Bodies[0]->Body)));
   if (!Matters)
     return freshObject();
   if (Depth == 0 || Call.How == CallKind::Virtual || Bodies.empty()) {

@@ -22,10 +22,27 @@ const std::optional<ExitState> &ObjectFlow::exitOf(const Function &Body,
   return Found->second;
 }
 
-const Activation &ObjectFlow::followThis(const Function &In) {
+static EntryState onlyThis() {
+  return {.Arguments = {pointerTo(Path::Followed, /*NonNull=*/true)}};
+}
+
+const Activation &ObjectFlow::followThis(const Function &In,
+                                         const EntryState *Built) {
   Made.shrink_and_clear();
-  return activate(
-      In, intern({.Arguments = {pointerTo(Path::Followed, /*NonNull=*/true)}}));
+  return activate(In, Built ? Built : intern(onlyThis()));
+}
+
+const EntryState *ObjectFlow::stateAfter(const Function &Constructor) {
+  const EntryState *Entry = intern(onlyThis());
+  const std::optional<ExitState> &Exit =
+      exitOf(Constructor, Entry, MaxEffectDepth);
+  if (!Exit || llvm::none_of(Exit->Cells, [](const auto &Each) {
+        return Each.second.To == Path::Followed;
+      }))
+    return nullptr;
+  return intern(Handover(Paths, Entry->Arguments, Exit->Cells, [](Id) {
+                  return true;
+                }).Entry.withoutNumbers());
 }
 
 const Activation &ObjectFlow::followBytes(const Function &In, ir::Value Cast) {

@@ -76,8 +76,13 @@ public:
              const Hierarchy &Classes)
       : Code(Code), Types(Types), Classes(Classes), Effects(Code, Classes) {}
 
-  /// Follows the function's `this`, with nothing else known.
-  const Activation &followThis(const Function &In);
+  /// Follows the function's `this`, with nothing else known unless a result of
+  /// `stateAfter` is given.
+  const Activation &followThis(const Function &In,
+                               const EntryState *Built = nullptr);
+  /// The pointers and callables that a constructor leaves in its object. Null
+  /// unless one of them leads back to that object.
+  const EntryState *stateAfter(const Function &Constructor);
   /// Follows the result of a cast to bytes, in its own function.
   const Activation &followBytes(const Function &In, ir::Value Cast);
 

@@ -23,9 +23,12 @@ public:
   /// The threads that a function joins, itself or through a call on one of its
   /// arguments or their members.
   const ByThread &of(Id Function) const;
+  /// Those that a destructor joins, where an object of the class or of a
+  /// subclass ends.
+  const ByThread &ofDestroying(Id Class) const;
 
 private:
-  llvm::DenseMap<Id, ByThread> Found;
+  llvm::DenseMap<Id, ByThread> ByFunction, ByClass;
   ByThread None;
 };
 
