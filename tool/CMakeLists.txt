@@ -18,8 +18,8 @@ target_compile_definitions(vtidyToolBase INTERFACE
 target_link_libraries(vtidyToolBase INTERFACE vtidyCollect vtidyRules)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp build/*.cpp change/*.cpp config/*.cpp report/*.cpp scan/*.cpp
-  scan/preamble/*.cpp session/*.cpp)
+  *.cpp build/*.cpp change/*.cpp config/*.cpp refactor/*.cpp report/*.cpp
+  scan/*.cpp scan/preamble/*.cpp session/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/Main.cpp$")
 add_library(vtidyTool STATIC ${sources})
 set_target_properties(vtidyTool PROPERTIES UNITY_BUILD_MODE GROUP)

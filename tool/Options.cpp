@@ -15,6 +15,8 @@ using namespace llvm::cl;
 
 SubCommand Check("check", "Report findings; PATHs narrow what is shown");
 SubCommand FixCommand("fix", "Apply the safe fixes");
+SubCommand Refactor("refactor",
+                    "Change whole hierarchies; alone, list the refactorings");
 SubCommand IndexCommand("index",
                         "Refresh the index that clang-tidy and editors use");
 SubCommand Explain("explain", "Print a check's page, or list the checks");
@@ -26,8 +28,10 @@ SubCommand Init("init", "Set a project up for editors and hooks");
 SubCommand Dump("dump", "Print what vtidy records of one source file");
 
 SubCommandGroup Checking{&Check, &FixCommand};
-SubCommandGroup Scanning{&Check,  &FixCommand, &IndexCommand, &Show,
-                         &Linked, &Interfaces, &Init,         &Dump};
+SubCommandGroup Scanning{&Check, &FixCommand, &IndexCommand,
+                         &Show,  &Linked,     &Interfaces,
+                         &Init,  &Dump,       &Refactor};
+SubCommandGroup Writing{&FixCommand, &Refactor};
 
 OptionCategory Own("vtidy options");
 
@@ -38,6 +42,9 @@ list<std::string> DumpedFile(Positional, desc("FILE [-- COMPILER FLAGS]"),
                              sub(Dump), cat(Own));
 list<std::string> CheckName(Positional, desc("[CHECK]"), sub(Explain),
                             cat(Own));
+list<std::string> RefactoringWords(Positional,
+                                   desc("[REFACTORING [OPERAND...]]"),
+                                   sub(Refactor), cat(Own));
 list<std::string> ClassName(Positional, desc("CLASS"), sub(Show), cat(Own));
 
 list<std::string>
@@ -113,7 +120,7 @@ opt<std::string> Baseline("baseline", value_desc("FILE"), sub(Checking),
 opt<std::string> WriteBaseline("write-baseline", value_desc("FILE"), sub(Check),
                                cat(Own), desc("List today's findings in FILE"));
 
-opt<bool> Diff("diff", sub(FixCommand), cat(Own),
+opt<bool> Diff("diff", sub(Writing), cat(Own),
                desc("Print a patch, and change no file"));
 opt<bool> UnsafeFixes("unsafe-fixes", sub(Checking), cat(Own),
                       desc("Include the fixes that need a review"));
@@ -123,7 +130,7 @@ opt<std::string>
     ExportFixes("export-fixes", value_desc("FILE"), sub(FixCommand), cat(Own),
                 desc("Write the edits as YAML, and change no file"));
 opt<std::string>
-    VerifyWith("verify-with", value_desc("COMMAND"), sub(FixCommand), cat(Own),
+    VerifyWith("verify-with", value_desc("COMMAND"), sub(Writing), cat(Own),
                desc("Keep only the fixes with which COMMAND still passes"));
 
 opt<std::string> Shard("shard", value_desc("K/N"), sub(IndexCommand), cat(Own),
@@ -148,15 +155,11 @@ opt<std::string> Against("against", value_desc("FILE"), sub(Interfaces),
                          desc("Fail on a slot that differs from FILE's"));
 
 const std::pair<SubCommand *, decltype(Options::Run)> Commands[] = {
-    {&Check, runCheck},
-    {&FixCommand, runFix},
-    {&IndexCommand, runIndex},
-    {&Explain, runExplain},
-    {&Show, runShow},
-    {&Linked, runLinked},
-    {&Interfaces, runInterfaces},
-    {&Init, runInit},
-    {&Dump, runDump}};
+    {&Check, runCheck},       {&FixCommand, runFix},
+    {&Refactor, runRefactor}, {&IndexCommand, runIndex},
+    {&Explain, runExplain},   {&Show, runShow},
+    {&Linked, runLinked},     {&Interfaces, runInterfaces},
+    {&Init, runInit},         {&Dump, runDump}};
 
 } // namespace
 
@@ -239,7 +242,8 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   for (const auto &[Sub, Run] : Commands)
     if (*Sub)
       Given.Run = Run;
-  for (const auto *Each : {&Paths, &DumpedFile, &CheckName, &ClassName})
+  for (const auto *Each :
+       {&Paths, &DumpedFile, &CheckName, &ClassName, &RefactoringWords})
     llvm::append_range(Given.Operands, *Each);
   for (const auto *Each :
        {&CheckFormat, &FixFormat, &LinkedFormat, &ShowFormat})

@@ -75,6 +75,7 @@ llvm::Expected<Status> runIndex(const Options &Given);
 llvm::Expected<Status> runInit(const Options &Given);
 llvm::Expected<Status> runInterfaces(const Options &Given);
 llvm::Expected<Status> runLinked(const Options &Given);
+llvm::Expected<Status> runRefactor(const Options &Given);
 llvm::Expected<Status> runShow(const Options &Given);
 
 } // namespace vtidy

@@ -9,6 +9,8 @@ _vtidy() {
     words=$("$1" "$command" --help 2>/dev/null | grep -oE '^  --?[a-z-]+=?')
   elif [[ $command == explain ]]; then
     words=$("$1" explain | cut -d' ' -f1)
+  elif [[ $command == refactor ]] && ((COMP_CWORD == 2)); then
+    words=$("$1" refactor | awk '/^[a-z]/ { print $1 }')
   else
     return
   fi

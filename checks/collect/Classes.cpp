@@ -15,6 +15,19 @@ void addOverridden(const CXXMethodDecl *Method,
       addOverridden(Other, Overridden);
 }
 
+void forEachCompleteClass(
+    UnitContext &TU, llvm::function_ref<void(const CXXRecordDecl *)> Visit) {
+  // Looking at a class can load more types from a precompiled header.
+  for (size_t I = 0; I < TU.AST.getTypes().size(); ++I) {
+    const auto *Type = dyn_cast<RecordType>(TU.AST.getTypes()[I]);
+    if (!Type || !Type->isCanonicalUnqualified())
+      continue;
+    const auto *Record = dyn_cast<CXXRecordDecl>(Type->getDecl());
+    if (Record && Record->isCompleteDefinition() && !Record->isLambda())
+      Visit(Record);
+  }
+}
+
 static bool hasDependentBase(const CXXRecordDecl *Record) {
   return Record->hasDefinition() &&
          llvm::any_of(Record->bases(), [](const CXXBaseSpecifier &Base) {
@@ -228,7 +241,7 @@ static EditableClass describeEditable(UnitContext &TU,
           holdsIncomplete(TU, Record, Record->getBraceRange().getEnd(), Seen)};
 }
 
-void recordClass(UnitContext &TU, const CXXRecordDecl *Record) {
+Class describeClass(UnitContext &TU, const CXXRecordDecl *Record) {
   const CXXRecordDecl *Pattern = patternOf(Record);
   bool Foreign = TU.Files.isForeign(Pattern);
   SourceRange Braces = Pattern->getBraceRange();
@@ -248,15 +261,21 @@ void recordClass(UnitContext &TU, const CXXRecordDecl *Record) {
       .Exported = !Foreign && isExported(TU, Record),
       .Template = describeTemplate(TU, Record),
   };
-  if (const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl())
-    TU.Output.factsOf(Record).Aliases.push_back(
-        {wordOf(Typedef->getName()), C.Pattern});
   if (Pattern == Record && !Foreign)
     C.Editable = describeEditable(TU, Record);
   addBases(TU, Record, C);
   addMethods(TU, Record, C);
-  TU.Output.factsOf(Record).Classes.push_back(std::move(C));
-  if (Pattern != Record && !Foreign && Pattern->hasDefinition())
+  return C;
+}
+
+void recordClass(UnitContext &TU, const CXXRecordDecl *Record) {
+  const CXXRecordDecl *Pattern = patternOf(Record);
+  if (const TypedefNameDecl *Typedef = Record->getTypedefNameForAnonDecl())
+    TU.Output.factsOf(Record).Aliases.push_back(
+        {wordOf(Typedef->getName()), TU.Ids.of(Pattern)});
+  TU.Output.factsOf(Record).Classes.push_back(describeClass(TU, Record));
+  if (Pattern != Record && !TU.Files.isForeign(Pattern) &&
+      Pattern->hasDefinition())
     TU.Pending.request(Pattern->getDefinition());
 }
 

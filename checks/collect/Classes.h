@@ -17,7 +17,15 @@ bool isExported(UnitContext &TU, const clang::NamedDecl *D);
 /// The method whose definition decides where the vtable is emitted, or null.
 const clang::CXXMethodDecl *keyFunctionOf(const clang::CXXRecordDecl *Record);
 
-/// Records the class and its virtual methods, and requests its bases.
+/// Every class has a type, so this finds `NiceMock<T>` without a walk. It
+/// leaves out lambdas.
+void forEachCompleteClass(
+    UnitContext &TU,
+    llvm::function_ref<void(const clang::CXXRecordDecl *)> Visit);
+
+/// The class with its virtual methods. This requests its polymorphic bases.
+Class describeClass(UnitContext &TU, const clang::CXXRecordDecl *Record);
+/// Records that, and requests the template that it comes from.
 void recordClass(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// Records a ClassDefinition, if the class has external linkage.

@@ -9,6 +9,7 @@
 #include "collect/ObjectTypes.h"
 #include "collect/Symbols.h"
 #include "collect/Uses.h"
+#include "collect/WrittenCode.h"
 #include "collect/lower/Lower.h"
 #include "clang/AST/DeclFriend.h"
 
@@ -19,8 +20,9 @@ namespace {
 
 class Collector {
 public:
-  Collector(UnitContext &TU, Detail Level) : TU(TU), Uses(TU), Linkage(TU) {
-    if (Level == Detail::Linking)
+  Collector(UnitContext &TU, Detail Level)
+      : TU(TU), Level(Level), Uses(TU), Linkage(TU) {
+    if (Level >= Detail::Linking)
       Symbols.emplace(TU);
   }
 
@@ -37,6 +39,7 @@ private:
   void recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments);
 
   UnitContext &TU;
+  Detail Level;
   UseFinder Uses;
   LinkageFinder Linkage;
   std::optional<SymbolFinder> Symbols;
@@ -53,27 +56,19 @@ void Collector::recordIsFinalQuery(ArrayRef<TemplateArgument> Arguments) {
   });
 }
 
-/// Every class has a type, so this finds `NiceMock<T>` without a walk.
 void Collector::requestInstantiatedClasses() {
-  // Looking at a class can load more types from a precompiled header.
-  for (size_t I = 0; I < TU.AST.getTypes().size(); ++I) {
-    const auto *Type = dyn_cast<RecordType>(TU.AST.getTypes()[I]);
-    if (!Type || !Type->isCanonicalUnqualified())
-      continue;
-    const auto *Record = dyn_cast<CXXRecordDecl>(Type->getDecl());
-    if (!Record || !Record->isCompleteDefinition() || Record->isLambda())
-      continue;
+  forEachCompleteClass(TU, [&](const CXXRecordDecl *Record) {
     if (identifierOf(Record) == "is_final")
       recordIsFinalQuery(argumentsOf(Record));
     if (Record->isDependentContext())
-      continue;
+      return;
     // Generated code in a system folder can derive from a project class too.
     if (isInstantiated(Record)
             ? joinsHierarchy(TU, Record) ||
                   (Record->getNumBases() > 0 && !TU.Files.isForeign(Record))
             : TU.Files.isForeign(Record) && joinsHierarchy(TU, Record))
       TU.Pending.request(Record);
-  }
+  });
 }
 
 void Collector::requestIsFinalQueries() {
@@ -204,6 +199,8 @@ void Collector::run() {
   Linkage.finish();
   if (Symbols)
     Symbols->finish();
+  if (Level == Detail::Refactoring)
+    recordWrittenCode(TU, Symbols->reached());
 }
 
 static Facts namesOfAll(const UnitContext &TU) {

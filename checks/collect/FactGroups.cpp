@@ -28,9 +28,11 @@ Facts &FactGroups::factsApart(const Decl *Owner) {
   return group(Ids.of(Owner), Files.fileOf(Owner->getLocation()));
 }
 
-Facts &FactGroups::linkingFactsOf(const Decl *Owner) {
-  return group(combine(groupOf(Owner), Id::None),
-               Files.fileOf(Owner->getLocation()));
+Facts &FactGroups::factsAt(Detail Level, const Decl *Owner) {
+  Facts &Group = group(combine(groupOf(Owner), Id(Level)),
+                       Files.fileOf(Owner->getLocation()));
+  Group.Level = Level;
+  return Group;
 }
 
 std::vector<Facts> FactGroups::finish(const SkippedRanges &Skipped) {

@@ -16,8 +16,8 @@ public:
   Facts &factsOf(const clang::Decl *Owner);
   /// The same for what only some units have to say about `Owner`.
   Facts &factsApart(const clang::Decl *Owner);
-  /// The same for symbols and layouts, which are kept apart.
-  Facts &linkingFactsOf(const clang::Decl *Owner);
+  /// The same for what only a higher level of detail has.
+  Facts &factsAt(Detail Level, const clang::Decl *Owner);
 
   /// Adds the records of the files, and hands over all groups.
   std::vector<Facts> finish(const SkippedRanges &Skipped);

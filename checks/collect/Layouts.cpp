@@ -130,7 +130,8 @@ void recordLayout(UnitContext &TU, const CXXRecordDecl *Record) {
   }
   if (Record->isDynamicClass())
     addVtables(TU, Record, Result.Slots);
-  TU.Output.linkingFactsOf(Record).Layouts.push_back(std::move(Result));
+  TU.Output.factsAt(Detail::Linking, Record)
+      .Layouts.push_back(std::move(Result));
 }
 
 } // namespace vtidy

@@ -242,6 +242,15 @@ MethodSpelling spellingOf(UnitContext &TU, const CXXMethodDecl *Method) {
   return Result;
 }
 
+std::optional<uint32_t> findSpecifiersStart(const UnitContext &TU,
+                                            const CXXMethodDecl *Method) {
+  if (Method->getLocation().isMacroID() || !isInFileOfClass(TU, Method) ||
+      sharesSpecifiers(Method))
+    return std::nullopt;
+  return offsetIn(TU, Method,
+                  TU.SM.getExpansionLoc(Method->getInnerLocStart()));
+}
+
 static std::optional<uint32_t> findNameEnd(const UnitContext &TU,
                                            const CXXRecordDecl *Record) {
   if (!Record->getIdentifier())

@@ -16,6 +16,9 @@ bool hasExportMacro(UnitContext &TU, const clang::CXXRecordDecl *Record);
 Id hashWrittenTypes(UnitContext &TU, const clang::CXXMethodDecl *Method);
 
 MethodSpelling spellingOf(UnitContext &TU, const clang::CXXMethodDecl *Method);
+/// See MethodSignature::Start.
+std::optional<uint32_t> findSpecifiersStart(const UnitContext &TU,
+                                            const clang::CXXMethodDecl *Method);
 ClassSpelling spellingOf(UnitContext &TU, const clang::CXXRecordDecl *Record);
 
 /// The result is unset if a macro opens the class, or if the member lies in

@@ -96,7 +96,7 @@ void SymbolFinder::finish() {
   for (size_t I = 0; I < Requested.size(); ++I) {
     const NamedDecl *D = Requested[I];
     Symbol S = describe(D);
-    TU.Output.linkingFactsOf(D).Symbols.push_back(std::move(S));
+    TU.Output.factsAt(Detail::Linking, D).Symbols.push_back(std::move(S));
   }
 }
 

@@ -17,6 +17,9 @@ public:
   void request(const clang::NamedDecl *D);
   /// Records what was requested and all that it names, libraries included.
   void finish();
+  llvm::ArrayRef<const clang::NamedDecl *> reached() const {
+    return Requested.getArrayRef();
+  }
 
 private:
   Symbol describe(const clang::NamedDecl *D);

@@ -122,6 +122,8 @@ void Indexer::addMacro(const Tokens &Line) {
     Words.add(I, Macro);
   if (Type && Body.size() == 1 && Body[0].Text == "final")
     Result.FinalMacros.push_back(Name.Text.str());
+  if (Type && Body.size() == 1 && Body[0].Text == "override")
+    Result.OverrideMacros.push_back(Name.Text.str());
   finish(std::move(Macro));
 }
 

@@ -71,6 +71,31 @@ static Effects effectsOfOne(Program &, const QualifyCall &Qualify) {
           .HidesWarning = Qualify.SkipsOverride};
 }
 
+static Effects effectsOfOne(Program &P, const DropVtable &Drop) {
+  Effects Result{.Owner = Drop.Class, .DropsVtable = true};
+  for (const Class *Record : Drop.Class->Records)
+    for (const Method &M : Record->Methods)
+      if (Result.MayBeDropped.insert(M.Pattern).second) {
+        Result.Dropped.push_back({Record, &M});
+        llvm::append_range(Result.Direct, ofMethod(P, {Record, &M}).Direct);
+      }
+  Result.Edited = Result.Dropped;
+  return Result;
+}
+
+static Effects effectsOfOne(Program &P, const RemoveMethod &Remove) {
+  Effects Result{.Owner = P.hierarchy().sourceClassOf(Remove.Method.In->Self),
+                 .Edited = {Remove.Method},
+                 .Dropped = {Remove.Method},
+                 .Removes = true};
+  for (const SourceClass *Each : ancestorsOf(*Result.Owner))
+    for (const Class *Record : Each->Records)
+      for (const Method &M : Record->Methods)
+        if (Remove.Alongside->contains(M.Pattern))
+          Result.MayBeDropped.insert(M.Pattern);
+  return Result;
+}
+
 Effects effectsOf(Program &P, const Change &Proposed) {
   return std::visit([&](const auto &Each) { return effectsOfOne(P, Each); },
                     Proposed);

@@ -32,8 +32,32 @@ struct QualifyCall {
   bool SkipsOverride;
 };
 
-using Change =
-    std::variant<DropVirtual, MakeMethodFinal, MakeClassFinal, QualifyCall>;
+/// Makes every method of the class non-virtual. The same must be done to all
+/// that share its hierarchy.
+struct DropVtable {
+  const SourceClass *Class;
+};
+
+/// Deletes a virtual method. Its overriders must go too.
+struct RemoveMethod {
+  MethodRef Method;
+  /// The patterns of all methods that may go along with it, and its own.
+  const llvm::DenseSet<Id> *Alongside;
+};
+
+/// These take dispatch away.
+using Change = std::variant<DropVirtual, MakeMethodFinal, MakeClassFinal,
+                            QualifyCall, DropVtable, RemoveMethod>;
+
+/// Also drops the method's `virtual`.
+struct AddOverride {
+  const MethodSignature *Method;
+};
+
+/// Also marks the methods that hide it as its overriders.
+struct MakeVirtual {
+  const MethodSignature *Method;
+};
 
 /// A method, in one instantiation, that code will call by its symbol.
 struct DirectCalls {
@@ -52,6 +76,10 @@ struct Effects {
   std::vector<DirectCalls> Direct;
   /// Nothing can derive from `Owner` afterwards.
   bool SealsClass = false;
+  /// `Owner` is meant to stop being polymorphic.
+  bool DropsVtable = false;
+  /// The methods in `Dropped` cease to exist.
+  bool Removes = false;
   /// It changes one call, and no declaration.
   bool OneCallOnly = false;
   /// That call is a likely bug, which would no longer be reported.

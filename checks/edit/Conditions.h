@@ -13,6 +13,8 @@ namespace vtidy {
 struct Gap {
   std::string Text;
   Place At;
+
+  std::string explain() const;
 };
 using MaybeGap = std::optional<Gap>;
 
@@ -26,6 +28,8 @@ Gap gap(Place At, const char *Format, Values &&...Each) {
   return {llvm::formatv(Format, std::forward<Values>(Each)...).str(), At};
 }
 
+void withhold(Fix &Proposed, Condition Which, const MaybeGap &Missing);
+
 MaybeGap showAllRead(Program &P, const Effects &Does);
 MaybeGap showMentions(Program &P, const Effects &Does);
 MaybeGap showOneText(Program &P, const Effects &Does);
@@ -36,11 +40,29 @@ MaybeGap showNoWarning(Program &P, const Effects &Does);
 MaybeGap showNoBug(Program &P, const Effects &Does,
                    const Safety::BugPlaces &Bugs);
 
+/// That no code depends on the order of the slots in the class or below it.
+MaybeGap showSlotsUnseen(Program &P, const SourceClass &Owner, bool SlotsMove);
+/// That no code can tell whether the class has a vtable pointer.
+MaybeGap showVtablePointerUnseen(Program &P, const SourceClass &Owner);
+/// That no call of the class's methods, or of its destructor, needs a vtable.
+MaybeGap showNoDispatch(Program &P, const SourceClass &Owner);
+/// That the class has no other bases or virtual methods in another
+/// configuration.
+MaybeGap showNoOtherVirtual(Program &P, const SourceClass &Owner);
+/// The first use of a kind from Use::Kind::Deleted on.
+Place findClassUse(Program &P, const SourceClass &Owner, Use::Kind How);
+
 /// Adds the virtual methods that share a name, but do not override each other.
 void addNamesakes(const Program &P, Safety::BugPlaces &Bugs);
 
 /// Whether the place lies in an arm of an `#if` that starts at or after `From`.
 bool isConditional(Program &P, const Location &Loc, uint32_t From = 0);
+/// The bases that the class has in every configuration, and itself.
+ClassSet findFixedAncestors(Program &P, const SourceClass &Owner);
+/// Whether a method of the class overrides in every configuration.
+bool alwaysOverrides(Program &P, const SourceClass &Owner, const Method &M);
+/// Whether the language or its library calls it, with no word in the text.
+bool isCalledImplicitly(const Method &M);
 /// Whether compiled code uses the method in every configuration.
 bool isAlwaysUsed(Program &P, const MethodRef &M);
 /// Where unresolved text that can see the class may call a method of that name.

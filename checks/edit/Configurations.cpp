@@ -24,8 +24,7 @@ bool isAlwaysUsed(Program &P, const MethodRef &M) {
   return false;
 }
 
-/// The bases that the class has in every configuration, and itself.
-static ClassSet findFixedAncestors(Program &P, const SourceClass &Owner) {
+ClassSet findFixedAncestors(Program &P, const SourceClass &Owner) {
   ClassSet Found;
   Found.insert(&Owner);
   for (size_t I = 0; I < Found.size(); ++I)
@@ -70,6 +69,10 @@ static bool alwaysOverrides(Program &P, const ClassSet &Ancestors,
          });
 }
 
+bool alwaysOverrides(Program &P, const SourceClass &Owner, const Method &M) {
+  return alwaysOverrides(P, findFixedAncestors(P, Owner), M);
+}
+
 /// `put(Char)` overrides `put(char)` here, and `put(wchar_t)` elsewhere.
 static MaybeGap showOverloads(Program &P, const MethodRef &M) {
   const Hierarchy &H = P.hierarchy();
@@ -109,8 +112,11 @@ static MaybeGap showFinalClass(Program &P, const Effects &Does) {
 }
 
 MaybeGap showConfigurations(Program &P, const Effects &Does) {
+  if (MaybeGap Found =
+          Does.DropsVtable ? showNoOtherVirtual(P, *Does.Owner) : std::nullopt)
+    return Found;
   // showNoObserver() reports a class that has no other virtual method here.
-  if (!Does.Dropped.empty() && !losesLastVirtual(Does) &&
+  if (!Does.Dropped.empty() && !Does.DropsVtable && !losesLastVirtual(Does) &&
       !staysPolymorphic(P, Does))
     return gap(placeOf(P, Does.Owner->written().Loc),
                "in another configuration '{0}' may stop being polymorphic",
@@ -119,7 +125,8 @@ MaybeGap showConfigurations(Program &P, const Effects &Does) {
   for (const MethodRef &M : Does.Dropped)
     for (llvm::StringRef Specifier :
          {llvm::StringLiteral("final"), PureSpecifier})
-      if (Place At = Words.findDecoration(M.Is->Loc, Specifier))
+      if (Place At = Does.Removes ? Place()
+                                  : Words.findDecoration(M.Is->Loc, Specifier))
         return gap(At, "in another configuration a macro puts '{0}' on '{1}'",
                    Specifier, M.name());
   if (Does.SealsClass)
@@ -128,7 +135,7 @@ MaybeGap showConfigurations(Program &P, const Effects &Does) {
     if (MaybeGap Found = showOverloads(P, M))
       return Found;
     if (Does.Dropped.empty() && !M.Is->SaysVirtual &&
-        !alwaysOverrides(P, findFixedAncestors(P, *Does.Owner), *M.Is))
+        !alwaysOverrides(P, *Does.Owner, *M.Is))
       return gap(placeOf(P, M.Is->Loc),
                  "in another configuration '{0}' may not be virtual", M.name());
   }

@@ -33,6 +33,22 @@ std::string Fix::reason() const {
                            : "not shown: " + label(Obstacles.front().Against);
 }
 
+void Fix::append(const Fix &Other) {
+  if (Caveat.empty())
+    Caveat = Other.Caveat;
+  llvm::append_range(Edits, Other.Edits);
+  llvm::append_range(Obstacles, Other.Obstacles);
+  llvm::append_range(Redispatches, Other.Redispatches);
+}
+
+std::vector<Edit> Fix::editsIn(llvm::StringRef Path) const {
+  std::vector<Edit> Found;
+  llvm::copy_if(
+      Edits, std::back_inserter(Found),
+      [File = idOf(Path)](const Edit &Each) { return Each.File == File; });
+  return Found;
+}
+
 void Fix::withhold(Obstacle Why) {
   if (Obstacles.empty())
     Caveat = Why.explain() + " [" + label(Why.Against) + "]";

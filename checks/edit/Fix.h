@@ -60,16 +60,22 @@ struct Fix {
   std::vector<Id> SettledBy;
   /// It relies on what other units do not do.
   bool RestsOnIndex = false;
-  /// The stored path of the one file that the edits lie in. runRules() fills it
-  /// in.
-  std::string Path;
+  /// The names of the methods whose overriders are meant to change.
+  std::vector<std::string> Redispatches;
+  /// The stored paths of the files that the edits lie in. A check's fix has
+  /// one, which runRules() fills in.
+  std::vector<std::string> Paths;
 
   bool exists() const { return !Edits.empty(); }
   bool isSafe() const { return exists() && Caveat.empty(); }
   /// The caveat without names and places, for a tally.
   std::string reason() const;
   void withhold(Obstacle Why);
-  VTIDY_FIELDS(Edits, Caveat, Obstacles, Settles, SettledBy, RestsOnIndex, Path)
+  /// Makes one change of two. It is safe only if both are.
+  void append(const Fix &Other);
+  std::vector<Edit> editsIn(llvm::StringRef Path) const;
+  VTIDY_FIELDS(Edits, Caveat, Obstacles, Settles, SettledBy, RestsOnIndex,
+               Redispatches, Paths)
 };
 
 } // namespace vtidy

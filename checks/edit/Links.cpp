@@ -206,9 +206,7 @@ MaybeGap LinkChecker::showCallable(const MethodRef &M,
   return std::nullopt;
 }
 
-/// The language or its library calls these, and no word in a text gives them
-/// away.
-static bool isCalledImplicitly(const Method &M) {
+bool isCalledImplicitly(const Method &M) {
   static constexpr llvm::StringRef Names[] = {
       "operator",  "begin",       "end",          "lock",
       "unlock",    "try_lock",    "lock_shared",  "unlock_shared",
@@ -322,7 +320,9 @@ MaybeGap LinkChecker::showVtable(const Class &Record) {
     if (Named.At->How != Form::Plain)
       addIncluders(Named.file(), At, Sources::All);
   for (const MethodRef &Entry : P.hierarchy().vtableOf(Record.Self))
-    if (P.files().isProject(Entry.Is->Loc.File))
+    if (P.files().isProject(Entry.Is->Loc.File) &&
+        !(Does.Removes &&
+          Entry.Is->Pattern == Does.Dropped.front().Is->Pattern))
       if (MaybeGap Found = showCallable(Entry, "the vtable of '" + Record.Name +
                                                    "' would move, and"))
         return Found;
@@ -363,7 +363,7 @@ static MaybeGap showSameMembers(Program &P, const Effects &Does) {
 
 MaybeGap showLinks(Program &P, const Effects &Does) {
   for (const MethodRef &M : Does.Edited)
-    if (!M.Is->NeedsNoDefinition &&
+    if (!M.Is->NeedsNoDefinition && !Does.Removes &&
         P.usage().definitionsOf(P.hierarchy(), *M.Is).empty())
       return gap(placeOf(P, M.Is->Loc),
                  "'{0}' has no definition in the project", M.name());
@@ -372,7 +372,7 @@ MaybeGap showLinks(Program &P, const Effects &Does) {
     if (MaybeGap Found = Check.showCalls(Calls))
       return Found;
   for (const Class *Record : Does.Owner->Records)
-    if (movesVtable(P, Does, *Record))
+    if (!Does.DropsVtable && movesVtable(P, Does, *Record))
       if (MaybeGap Found = Check.showVtable(*Record))
         return Found;
   return showSameMembers(P, Does);

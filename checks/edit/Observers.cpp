@@ -132,7 +132,8 @@ static MaybeGap showNoSecondCopy(Program &P, const Effects &Does) {
 static MaybeGap showSameInstantiations(Program &P, const Effects &Does) {
   for (const MethodRef &M : Does.Dropped)
     for (const MethodRef &Each : P.hierarchy().instancesOf(M.Is->Pattern))
-      if (Each.Is->Self != Each.Is->Pattern && !isAlwaysUsed(P, Each))
+      if (Each.Is->Self != Each.Is->Pattern && !Does.Removes &&
+          !Each.Is->Destructor && !isAlwaysUsed(P, Each))
         return gap(placeOf(P, M.Is->Loc), "only the vtable instantiates '{0}'",
                    Each.name());
   for (const Class *Record : Does.Owner->Records) {
@@ -151,9 +152,22 @@ static MaybeGap showSameInstantiations(Program &P, const Effects &Does) {
   return std::nullopt;
 }
 
-MaybeGap showNoObserver(Program &P, const Effects &Does) {
-  if (Does.OneCallOnly)
-    return showNoSecondCopy(P, Does);
+MaybeGap showSlotsUnseen(Program &P, const SourceClass &Owner, bool SlotsMove) {
+  for (const SourceClass *Each : descendantsOf(Owner)) {
+    if (Place At = findUse(P, *Each, Use::Kind::Reinterpreted))
+      return gap(At,
+                 "'{0}' is cast to or from an unrelated type, which may rely "
+                 "on its slots",
+                 Each->written().Name);
+    if (Place At =
+            !SlotsMove ? Place() : findUse(P, *Each, Use::Kind::HandedToC))
+      return gap(At, "'{0}' is handed to C code, which may rely on its slots",
+                 Each->written().Name);
+  }
+  return std::nullopt;
+}
+
+static MaybeGap showStaysPolymorphic(Program &P, const Effects &Does) {
   const Class &Written = Does.Owner->written();
   if (losesLastVirtual(Does))
     return gap(placeOf(P, Written.Loc), "'{0}' would stop being polymorphic",
@@ -162,18 +176,18 @@ MaybeGap showNoObserver(Program &P, const Effects &Does) {
     if (M.Is->Destructor)
       return gap(placeOf(P, M.Is->Loc),
                  "the destructor would have to lose 'virtual'");
-  for (const SourceClass *Each : descendantsOf(*Does.Owner)) {
-    if (Place At = findUse(P, *Each, Use::Kind::Reinterpreted))
-      return gap(At,
-                 "'{0}' is cast to or from an unrelated type, which may rely "
-                 "on its slots",
-                 Each->written().Name);
-    if (Place At = Does.Dropped.empty()
-                       ? Place()
-                       : findUse(P, *Each, Use::Kind::HandedToC))
-      return gap(At, "'{0}' is handed to C code, which may rely on its slots",
-                 Each->written().Name);
-  }
+  return std::nullopt;
+}
+
+MaybeGap showNoObserver(Program &P, const Effects &Does) {
+  if (Does.OneCallOnly)
+    return showNoSecondCopy(P, Does);
+  if (MaybeGap Found = Does.DropsVtable
+                           ? showVtablePointerUnseen(P, *Does.Owner)
+                           : showStaysPolymorphic(P, Does))
+    return Found;
+  if (MaybeGap Found = showSlotsUnseen(P, *Does.Owner, !Does.Dropped.empty()))
+    return Found;
   if (MaybeGap Found =
           Does.SealsClass ? showNotAskedIsFinal(P, *Does.Owner) : std::nullopt)
     return Found;

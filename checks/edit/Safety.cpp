@@ -2,10 +2,24 @@
 
 namespace vtidy {
 
+std::string Gap::explain() const {
+  return Obstacle{.Text = Text, .Path = At.Path.str(), .Line = At.Line}
+      .explain();
+}
+
+void withhold(Fix &Proposed, Condition Which, const MaybeGap &Missing) {
+  if (Missing)
+    Proposed.withhold(
+        {Which, Missing->Text, Missing->At.Path.str(), Missing->At.Line});
+}
+
 Fix Safety::assess(const Change &Proposed) {
+  if (const auto *Drop = std::get_if<DropVtable>(&Proposed))
+    if (MaybeGap Needed = showNoDispatch(P, *Drop->Class))
+      return {.Caveat = Needed->explain()};
   Effects Does = effectsOf(P, Proposed);
   Fix Result = Spell.spell(Proposed, Does);
-  if (!Result.exists())
+  if (!Result.exists() && !Result.Caveat.empty())
     return Result;
   if (!Bugs) {
     Bugs = FindBugs();
@@ -22,9 +36,7 @@ Fix Safety::assess(const Change &Proposed) {
       {Condition::Bugs, showNoBug(P, Does, *Bugs)}};
   static_assert(std::size(Gaps) == size_t(Condition::Last));
   for (const auto &[Which, Missing] : Gaps)
-    if (Missing)
-      Result.withhold(
-          {Which, Missing->Text, Missing->At.Path.str(), Missing->At.Line});
+    withhold(Result, Which, Missing);
   Result.RestsOnIndex = !P.openness().isConfined(*Does.Owner);
   return Result;
 }

@@ -19,6 +19,8 @@ public:
 
   /// The edits, with an obstacle for each condition that is not shown.
   Fix assess(const Change &Proposed);
+  Fix assess(const AddOverride &Proposed);
+  Fix assess(const MakeVirtual &Proposed);
 
 private:
   Program &P;

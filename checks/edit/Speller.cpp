@@ -38,13 +38,11 @@ static std::optional<Edit> agreedFinal(const Hierarchy &H,
   return Final;
 }
 
-StringRef Speller::findFinalMacro() {
-  // How often each spelling is used; "" is the keyword.
-  std::map<StringRef, size_t> Finals, Overrides;
-  for (const SourceClass &Each : P.hierarchy().sourceClasses()) {
-    const Class &Written = Each.written();
-    if (!Written.Editable || !P.files().isProject(Written.Loc.File))
-      continue;
+namespace {
+
+/// How often each spelling is used; "" is the keyword.
+struct Spellings {
+  void add(const Class &Written) {
     const ClassSpelling &Head = Written.Editable->Spelling;
     if (Written.Final && !Head.NameFromMacro)
       ++Finals[Head.FinalMacro];
@@ -55,20 +53,92 @@ StringRef Speller::findFinalMacro() {
         ++Overrides[M.Spelling->OverrideMacro];
     }
   }
-  auto Commonest = [](const auto &Counts) {
-    return Counts.empty()
-               ? ""
-               : llvm::max_element(Counts, llvm::less_second())->first;
-  };
-  if (!Finals.empty())
-    return Commonest(Finals);
+
+  std::map<StringRef, size_t> Finals, Overrides;
+};
+
+} // namespace
+
+static Spellings countSpellings(const Program &P) {
+  Spellings Counts;
+  for (const SourceClass &Each : P.hierarchy().sourceClasses())
+    if (Each.written().Editable && P.files().isProject(Each.written().Loc.File))
+      Counts.add(Each.written());
+  return Counts;
+}
+
+static StringRef commonest(const std::map<StringRef, size_t> &Counts) {
+  return Counts.empty() ? ""
+                        : llvm::max_element(Counts, llvm::less_second())->first;
+}
+
+StringRef Speller::findFinalMacro() {
+  Spellings Counts = countSpellings(P);
+  if (!Counts.Finals.empty())
+    return commonest(Counts.Finals);
   // A project with no `final` yet may have a macro beside that for `override`.
-  StringRef Override = Commonest(Overrides);
-  for (const Hit &Beside :
-       P.openness().uncompiled().words().definitionsOf(wordOf(Override)))
+  for (const Hit &Beside : P.openness().uncompiled().words().definitionsOf(
+           wordOf(commonest(Counts.Overrides))))
     if (!Beside.File->FinalMacros.empty())
       return Beside.File->FinalMacros.front();
   return "";
+}
+
+/// The class's own habit comes first, and then the project's.
+StringRef Speller::findOverrideMacro(const Class &In) {
+  Spellings Own;
+  Own.add(In);
+  if (!Own.Overrides.empty())
+    return commonest(Own.Overrides);
+  if (OverrideMacro)
+    return *OverrideMacro;
+  Spellings Counts = countSpellings(P);
+  if (Counts.Overrides.empty())
+    for (const FileWords *File : P.openness().uncompiled().words().files())
+      if (!File->OverrideMacros.empty() &&
+          P.files().isProject(idOf(File->Path)))
+        return OverrideMacro.emplace(File->OverrideMacros.front());
+  return OverrideMacro.emplace(commonest(Counts.Overrides));
+}
+
+bool Speller::isIncludedBy(Id File, StringRef Macro) {
+  WordTable &Words = P.openness().uncompiled().words();
+  return llvm::any_of(
+      Words.definitionsOf(wordOf(Macro)), [&](const Hit &Definition) {
+        return Words.includes().includersOf(Definition.file()).contains(File);
+      });
+}
+
+Fix Speller::spellOverride(const SourceClass &Owner, const MethodSignature &M,
+                           bool Marked) {
+  auto Impossible = [&](const llvm::Twine &Why) {
+    return Marked ? Fix() : Fix{.Caveat = Why.str()};
+  };
+  if (llvm::any_of(Owner.Records, [](const Class *Record) {
+        return Record->Editable && Record->Editable->Spelling.BeforeCxx11;
+      }))
+    return Impossible("a unit reads it as C++98");
+  if (Owner.HasTwin || !Owner.written().Editable ||
+      !P.declarations().isSpelledAlike(M.Self))
+    return Impossible("its text serves other code too");
+  Fix Result;
+  if (M.Spelling.Virtual)
+    Result.Edits.push_back(removeKeyword(M.Loc.File, *M.Spelling.Virtual));
+  if (Marked)
+    return Result;
+  std::optional<uint32_t> End = M.Spelling.DeclaratorEnd;
+  if (!End)
+    return Impossible("a macro stands where 'override' would go");
+  StringRef Macro = findOverrideMacro(Owner.written());
+  if (!Macro.empty() && !isIncludedBy(M.Loc.File, Macro) &&
+      llvm::none_of(Owner.written().Methods,
+                    std::mem_fn(&Method::SaysOverride)))
+    return Impossible("the project writes 'override' as " + Macro +
+                      ", which this file does not include");
+  Result.Edits.push_back({M.Loc.File,
+                          {*End, *End},
+                          " " + (Macro.empty() ? "override" : Macro).str()});
+  return Result;
 }
 
 static bool usesOverrideMacro(const Method &M) {
@@ -83,12 +153,7 @@ Fix Speller::useFinalMacro(Edit AddFinal, const Class &In, const Method *M) {
   Fix Result{.Edits = {std::move(AddFinal)}};
   std::string &Text = Result.Edits.front().Text;
   if (!FinalMacro->empty()) {
-    if (llvm::any_of(Words.definitionsOf(wordOf(*FinalMacro)),
-                     [&](const Hit &Definition) {
-                       return Words.includes()
-                           .includersOf(Definition.file())
-                           .contains(Loc.File);
-                     }))
+    if (isIncludedBy(Loc.File, *FinalMacro))
       Text.replace(Text.find("final"), std::string::npos, *FinalMacro);
     else
       Result.withhold({Condition::Configurations,
@@ -113,18 +178,40 @@ Fix Speller::useFinalMacro(Edit AddFinal, const Class &In, const Method *M) {
 Fix Speller::spellDrops(const Effects &Does) const {
   Fix Result;
   for (const MethodRef &M : Does.Dropped) {
-    std::vector<Edit> Edits =
-        agreedEdits(P.hierarchy(), M, [](const MethodRef &Each) {
-          return dropVirtual(*Each.Is);
+    auto Edits = agreedEdits(
+        P.hierarchy(), M,
+        [&](const MethodRef &Each) -> std::optional<std::vector<Edit>> {
+          if (Does.DropsVtable)
+            return dropAllKeywords(*Each.Is);
+          std::vector<Edit> Found = dropVirtual(*Each.Is);
+          return Found.empty() ? std::nullopt : std::optional(Found);
         });
-    if (Edits.empty())
+    if (!Edits)
       return {
           .Caveat =
               Does.SealsClass
                   ? "a 'virtual' that would have to go comes from a macro"
                   : "'virtual' comes from a macro, or serves other code too"};
-    llvm::append_range(Result.Edits, Edits);
+    llvm::append_range(Result.Edits, *Edits);
   }
+  return Result;
+}
+
+Fix Speller::spellRemoval(const MethodRef &M) const {
+  Fix Result{.Redispatches = {M.Is->Name}};
+  for (const Declaration *Each : P.declarations().of(M.Is->Pattern)) {
+    if (!Each->Bytes)
+      return {.Caveat = Obstacle{.Text = "a macro or a friend declaration "
+                                         "declares '" +
+                                         M.name() + "'",
+                                 .Path = P.files().path(Each->Loc.File).str(),
+                                 .Line = Each->Loc.Line}
+                            .explain()};
+    Result.Edits.push_back({Each->Loc.File, *Each->Bytes, ""});
+  }
+  if (!Result.exists() || P.hierarchy().sourceClassOf(M.In->Self)->HasTwin)
+    return {.Caveat =
+                "'" + M.name() + "' is not written in a class of its own"};
   return Result;
 }
 
@@ -132,8 +219,10 @@ Fix Speller::spell(const Change &Proposed, const Effects &Does) {
   if (const auto *Qualify = std::get_if<QualifyCall>(&Proposed))
     return {.Edits = {addQualifier(*Qualify->Call)},
             .SettledBy = {Qualify->Runs.Is->Pattern, Qualify->Class->Self}};
+  if (Does.Removes)
+    return spellRemoval(Does.Dropped.front());
   Fix Drops = spellDrops(Does);
-  if (!Drops.Caveat.empty())
+  if (!Drops.Caveat.empty() || Does.DropsVtable)
     return Drops;
   Fix Result;
   if (!std::holds_alternative<DropVirtual>(Proposed)) {

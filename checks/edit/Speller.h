@@ -14,8 +14,15 @@ public:
 
   /// The edits, or a caveat that says why there are none.
   Fix spell(const Change &Proposed, const Effects &Does);
+  /// Adds `override` unless the method is `Marked`, and drops its `virtual`.
+  /// There may be nothing to do.
+  Fix spellOverride(const SourceClass &Owner, const MethodSignature &M,
+                    bool Marked);
 
 private:
+  Fix spellRemoval(const MethodRef &M) const;
+  bool isIncludedBy(Id File, llvm::StringRef Macro);
+  llvm::StringRef findOverrideMacro(const Class &In);
   Fix spellDrops(const Effects &Does) const;
   /// Makes a fix of an edit that adds `final` to `M`, or to `In` if `M` is
   /// null. Where the project writes the keyword through a macro, so does the
@@ -25,7 +32,7 @@ private:
 
   Program &P;
   /// Empty where the project mostly writes the keyword itself.
-  std::optional<llvm::StringRef> FinalMacro;
+  std::optional<llvm::StringRef> FinalMacro, OverrideMacro;
 };
 
 } // namespace vtidy

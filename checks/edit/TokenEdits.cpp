@@ -27,6 +27,31 @@ std::vector<Edit> dropVirtual(const Method &M) {
   return {Virtual, removeKeyword(M.Loc.File, *M.Spelling->Final)};
 }
 
+std::optional<std::vector<Edit>> dropAllKeywords(const Method &M) {
+  MethodSpelling Has = M.Spelling.value_or(MethodSpelling());
+  if (M.SaysVirtual != Has.Virtual.has_value() ||
+      M.SaysOverride != Has.Override.has_value() ||
+      M.Final != Has.Final.has_value())
+    return std::nullopt;
+  std::vector<WrittenKeyword> Keywords;
+  for (const auto &Each : {Has.Virtual, Has.Override, Has.Final})
+    if (Each)
+      Keywords.push_back(*Each);
+  std::ranges::sort(Keywords, {}, &WrittenKeyword::Bytes);
+  std::vector<Edit> Edits;
+  for (size_t I = 0; I < Keywords.size(); ++I)
+    // Two in a row go as one, since they share their blanks.
+    if (I + 1 < Keywords.size() &&
+        Keywords[I].Bytes.End + Keywords[I].BlanksAfter ==
+            Keywords[I + 1].Bytes.Begin) {
+      Keywords[I + 1].Bytes.Begin = Keywords[I].Bytes.Begin;
+      Keywords[I + 1].BlanksBefore = Keywords[I].BlanksBefore;
+    } else {
+      Edits.push_back(removeKeyword(M.Loc.File, Keywords[I]));
+    }
+  return Edits;
+}
+
 static bool canSayFinal(const Class &C) {
   return C.Editable && !C.Editable->Spelling.BeforeCxx11;
 }

@@ -21,7 +21,11 @@ Edit removeKeyword(Id File, const WrittenKeyword &Keyword);
 /// impossible for a method that overrides another.
 std::vector<Edit> dropVirtual(const Method &M);
 
-/// `Start` is where the name of a destructor starts.
+/// Removes `virtual`, `override` and `final`, whichever the method has. Unset
+/// if one of them cannot be removed.
+std::optional<std::vector<Edit>> dropAllKeywords(const Method &M);
+
+/// `Start` is where the method's specifiers or a destructor's name start.
 Edit addVirtual(const Location &Start);
 
 /// Makes an overriding method final. The keyword replaces `override`, or its

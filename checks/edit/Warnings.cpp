@@ -53,8 +53,13 @@ MaybeGap showNoWarning(Program &P, const Effects &Does) {
                    "compilers would warn of infinite recursion in '{0}'",
                    M.name());
   }
+  if (Place At = Does.DropsVtable
+                     ? findClassUse(P, *Does.Owner, Use::Kind::NeverRead)
+                     : Place())
+    return gap(At, "compilers would warn that a variable is unused");
   for (const MethodRef &M : Does.Dropped)
-    if (M.In->Internal && !M.In->isDependent() && !isAlwaysUsed(P, M) &&
+    if (M.In->Internal && !Does.Removes && !M.In->isDependent() &&
+        !isAlwaysUsed(P, M) &&
         llvm::any_of(P.usage().definitionsOf(M.Is->Self),
                      std::mem_fn(&Definition::OutOfLine)))
       return gap(

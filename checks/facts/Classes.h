@@ -209,6 +209,14 @@ struct Member {
   VTIDY_FIELDS(Self, Pattern, Loc, Static, Function)
 };
 
+inline bool hasSameSignature(const Member &A, const Member &B) {
+  return A.Function && B.Function &&
+         A.Function->Template == B.Function->Template &&
+         A.Function->Parameters == B.Function->Parameters &&
+         (A.Function->Qualifiers == B.Function->Qualifiers || A.Static ||
+          B.Static);
+}
+
 /// A member that the subclass declares.
 struct OwnMember {
   Member Decl;

@@ -18,6 +18,7 @@
 #include "facts/Build.h"
 #include "facts/CallSpellings.h"
 #include "facts/Classes.h"
+#include "facts/Declarations.h"
 #include "facts/Functions.h"
 #include "facts/Words.h"
 
@@ -83,9 +84,14 @@ struct ObjectCode {
   VTIDY_FIELDS(Exports, Imports, HasMain, HasInitializer)
 };
 
+/// How much to collect. Each level includes the one before.
+enum class Detail : uint8_t { Checks, Linking, Refactoring, Last };
+
 struct Facts {
   /// The file that these facts lie in.
   Id InFile = Id::None;
+  /// The first level at which they are collected.
+  Detail Level = Detail::Checks;
   std::vector<File> Files;
   std::vector<Class> Classes;
   std::vector<Alias> Aliases;
@@ -110,17 +116,18 @@ struct Facts {
   /// Only at Detail::Linking.
   std::vector<Symbol> Symbols;
   std::vector<Layout> Layouts;
+  /// Only at Detail::Refactoring, which also has a Class and the size of each
+  /// class without a vtable.
+  std::vector<MethodSignature> Signatures;
+  std::vector<Declaration> Declarations;
+  std::vector<Reference> References;
 
-  bool isForLinking() const { return !Symbols.empty() || !Layouts.empty(); }
-  VTIDY_FIELDS(InFile, Files, Classes, Aliases, Values, SharedNames,
+  VTIDY_FIELDS(InFile, Level, Files, Classes, Aliases, Values, SharedNames,
                SimilarNames, ClassDefinitions, Functions, Definitions, Uses,
                Types, Constructions, Variables, Names, UnqualifiedCalls,
                QualifiedCalls, WholeObjectCopies, Rethrows, Handlers, Objects,
-               Words, Symbols, Layouts)
+               Words, Symbols, Layouts, Signatures, Declarations, References)
 };
-
-/// How much to collect. Each level includes the one before.
-enum class Detail : uint8_t { Checks, Linking, Last };
 
 } // namespace vtidy
 

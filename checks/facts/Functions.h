@@ -110,6 +110,19 @@ struct Use {
     /// A virtual call that is to fill in a local variable, which has no value
     /// yet. No result is used that could tell whether it did.
     FillsUninitialized,
+    /// The rest are of classes, at Detail::Refactoring. In a library's
+    /// template,
+    /// `Other` is that function. Here an object ends through a pointer.
+    Deleted,
+    /// A dynamic_cast starts from it, or code asks for its `typeid` or whether
+    /// it is polymorphic.
+    TypeTested,
+    /// Its objects are measured, packed, cast to another type or handed to C.
+    LayoutUsed,
+    /// A variable that holds an object is never read, and no destructor in it
+    /// is
+    /// written out.
+    NeverRead,
     Last
   };
 

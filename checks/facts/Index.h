@@ -17,10 +17,10 @@ constexpr llvm::StringLiteral IndexPath = ".cache/vtidy/index";
 /// One encoded Facts. The index does not own the bytes.
 struct EncodedFacts {
   Id InFile = Id::None;
-  bool ForLinking = false;
+  Detail Level = Detail::Checks;
   llvm::StringRef Bytes;
 
-  VTIDY_FIELDS(InFile, ForLinking, Bytes)
+  VTIDY_FIELDS(InFile, Level, Bytes)
 };
 
 /// A compile command's result, or the word index of one file.

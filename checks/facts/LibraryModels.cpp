@@ -265,6 +265,10 @@ bool offersDefaults(StringRef ClassName) {
          ClassName.starts_with("suspend_") || ClassName.ends_with("_traits");
 }
 
+bool asksForVtable(StringRef ClassName) {
+  return ClassName == "is_polymorphic" || ClassName == "has_virtual_destructor";
+}
+
 bool isMap(StringRef ClassName) { return ClassName.ends_with("map"); }
 
 bool testsForThread(StringRef MethodName) {

@@ -110,6 +110,9 @@ bool copiesBytes(llvm::StringRef Name);
 /// templates then call on the subclass: an allocator, or an awaiter.
 bool offersDefaults(llvm::StringRef ClassName);
 
+/// Whether the standard trait tells if its argument has a vtable.
+bool asksForVtable(llvm::StringRef ClassName);
+
 /// Whether the container's first template argument is a key.
 bool isMap(llvm::StringRef ClassName);
 

@@ -131,13 +131,13 @@ struct FileWords {
   /// The declarations whose comment invites overriding or deriving.
   std::vector<Range> Invitations;
   std::vector<Decoration> Decorations;
-  /// The macros that stand for `final`.
-  std::vector<std::string> FinalMacros;
+  /// The macros that stand for `final`, and for `override`.
+  std::vector<std::string> FinalMacros, OverrideMacros;
   /// For a C source, which is not parsed.
   bool DefinesMain = false;
 
   VTIDY_FIELDS(Path, Passages, Includes, Conditionals, Invitations, Decorations,
-               FinalMacros, DefinesMain)
+               FinalMacros, OverrideMacros, DefinesMain)
 };
 
 } // namespace vtidy

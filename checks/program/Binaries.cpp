@@ -72,6 +72,14 @@ bool Binaries::imports(uint32_t Unit, Id Symbol) const {
   });
 }
 
+std::vector<Id> Binaries::importsOf(uint32_t Unit) const {
+  std::vector<Id> All;
+  for (const ObjectCode *Each : Code[Unit])
+    llvm::append_range(All, Each->Imports);
+  llvm::sort(All);
+  return All;
+}
+
 bool Binaries::initializesOnDemand(uint32_t Unit) const {
   return llvm::any_of(Code[Unit], std::mem_fn(&ObjectCode::HasInitializer)) &&
          llvm::none_of(Code[Unit], std::mem_fn(&ObjectCode::HasMain)) &&
@@ -282,11 +290,14 @@ bool Binaries::reachesWithoutLinkLine(uint32_t Unit, Id Symbol) {
 }
 
 std::string Binaries::findGap(uint32_t Unit, Id Symbol) {
-  llvm::ArrayRef<Definer> Candidates = definersOf(Symbol);
   if (std::string Twice = findAmbiguity(Unit, Symbol); !Twice.empty())
     return Twice;
-  if (imports(Unit, Symbol) ||
-      llvm::any_of(Candidates,
+  return imports(Unit, Symbol) ? "" : findGapInLink(Unit, Symbol);
+}
+
+std::string Binaries::findGapInLink(uint32_t Unit, Id Symbol) {
+  llvm::ArrayRef<Definer> Candidates = definersOf(Symbol);
+  if (llvm::any_of(Candidates,
                    [&](const Definer &Each) { return Each.Unit == Unit; }))
     return "";
   if (Candidates.empty())

@@ -29,6 +29,7 @@ public:
     return lookUp(MainFiles, File);
   }
   bool imports(uint32_t Unit, Id Symbol) const;
+  std::vector<Id> importsOf(uint32_t Unit) const;
   bool sharesTarget(uint32_t Unit, uint32_t Other) const;
 
   /// Whether both are in one target, or the linker puts both into one binary.
@@ -51,6 +52,8 @@ public:
   /// Empty if the unit can name the symbol in every binary that it goes into.
   /// Else it completes "would need a symbol that ...".
   std::string findGap(uint32_t Unit, Id Symbol);
+  /// The same, without trusting that what the unit names today is linked.
+  std::string findGapInLink(uint32_t Unit, Id Symbol);
 
   /// Whether one process may hold the units in two binaries, each with its own
   /// copy of inline functions and vtables.

@@ -8,7 +8,9 @@ Program::Program(std::vector<const Facts *> All, Scope Given)
     : FactSets(std::move(All)), Limits(std::move(Given)),
       Known(FactSets, Limits), Classes(FactSets, Known),
       Open(FactSets, Limits, Known, Classes),
-      HasSymbols(llvm::any_of(FactSets, std::mem_fn(&Facts::isForLinking))) {}
+      HasSymbols(llvm::any_of(FactSets, [](const Facts *Set) {
+        return Set->Level >= Detail::Linking;
+      })) {}
 
 llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
   if (Layouts.empty())

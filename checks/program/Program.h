@@ -10,6 +10,7 @@
 #define VTIDY_PROGRAM_PROGRAM_H
 
 #include "program/Binaries.h"
+#include "program/Declarations.h"
 #include "program/Liveness.h"
 #include "program/MissedOverrides.h"
 #include "program/Usage.h"
@@ -35,6 +36,9 @@ public:
   const Bodies &bodies() { return Code ? *Code : Code.emplace(FactSets); }
   const ObjectTypes &types() {
     return Types ? *Types : Types.emplace(FactSets);
+  }
+  const Declarations &declarations() {
+    return Written ? *Written : Written.emplace(FactSets);
   }
   ObjectFlow &objectFlow();
   const ClassFlow &classFlow();
@@ -72,6 +76,7 @@ private:
   std::optional<Usage> Uses;
   std::optional<Bodies> Code;
   std::optional<ObjectTypes> Types;
+  std::optional<Declarations> Written;
   std::optional<ObjectFlow> Forwards;
   std::optional<ClassFlow> Backwards;
   std::optional<MissedOverrides> Missed;

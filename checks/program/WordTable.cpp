@@ -6,8 +6,8 @@ namespace vtidy {
 using llvm::StringRef;
 using Kind = Passage::Kind;
 
-StringRef identifierOf(const Method &M) {
-  return StringRef(M.Name).take_until(
+StringRef identifierOf(StringRef MethodName) {
+  return MethodName.take_until(
       [](char C) { return StringRef(" +-*/%^&|~!=<>,([").contains(C); });
 }
 

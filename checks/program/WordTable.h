@@ -104,7 +104,10 @@ private:
 };
 
 /// The identifier in a method's name, which is `operator` for an operator.
-llvm::StringRef identifierOf(const Method &M);
+llvm::StringRef identifierOf(llvm::StringRef MethodName);
+inline llvm::StringRef identifierOf(const Method &M) {
+  return identifierOf(M.Name);
+}
 
 } // namespace vtidy
 

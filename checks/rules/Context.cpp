@@ -25,7 +25,7 @@ void Context::report(Finding F) {
   if (F.Repair.exists()) {
     // Only a fix that gets a review may lie in another file than its finding.
     Id File = F.Repair.isSafe() ? F.Loc.File : F.Repair.Edits.front().File;
-    F.Repair.Path = P.files().path(File);
+    F.Repair.Paths = {P.files().path(File).str()};
     if (!at({File}) || llvm::any_of(F.Repair.Edits, [&](const Edit &E) {
           return E.File != File;
         }))

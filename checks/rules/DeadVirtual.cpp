@@ -24,7 +24,8 @@ static void runDeadVirtual(Context &C) {
               .Subject = M.name(),
               .Message = llvm::formatv(
                   "'{0}' is never called, but the vtable keeps it in the "
-                  "program, with {1} that only it needs",
+                  "program, with {1} that only it needs; `vtidy refactor "
+                  "remove-dead` deletes it",
                   M.name(), count(Each.Dragged.size(), "other function")),
               .Distinction = idOf(M.Is->Name)};
 

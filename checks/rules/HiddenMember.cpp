@@ -45,14 +45,6 @@ static bool counts(const Inherited &From) {
   return From.Is == Inherited::Relation::Ordinary;
 }
 
-static bool hasSameSignature(const Member &A, const Member &B) {
-  return A.Function && B.Function &&
-         A.Function->Template == B.Function->Template &&
-         A.Function->Parameters == B.Function->Parameters &&
-         (A.Function->Qualifiers == B.Function->Qualifiers || A.Static ||
-          B.Static);
-}
-
 /// Whether a caller with the subclass in hand can no longer name the overload.
 static bool isUnreachable(const SharedName &Names,
                           const InheritedMember &Base) {
@@ -215,6 +207,8 @@ static Finding describeHiding(Program &P, const SharedName &Names,
             .Repair = restoreOverloads(Names)};
   if (Found.How != Hiding::Signature)
     return F;
+  if (P.files().isProject(Found.Is->Loc.File) && !Own.Function->Template)
+    F.Notes.back().Text += "; `vtidy refactor make-virtual` makes it virtual";
   BoundCalls Calls = findBoundCalls(P, Names, Found.Is->Self);
   if (isHarmless(P, Names, *Found.From, Calls)) {
     F.Level = Severity::Remark;

@@ -48,6 +48,11 @@ static void checkClass(Context &C, const SourceClass &Owner) {
         Found.push_back(M);
     }
 
+  bool NeedsNoVtable =
+      !Owner.written().inheritsVirtuals() &&
+      Found.size() ==
+          size_t(llvm::count_if(Owner.written().Methods,
+                                [](const Method &M) { return !M.Destructor; }));
   for (const MethodRef &M : Found) {
     Finding F{.Loc = M.Is->Loc,
               .Subject = M.name(),
@@ -58,6 +63,11 @@ static void checkClass(Context &C, const SourceClass &Owner) {
     if (wouldPullCodeIn(P, *M.Is))
       F.Message += "; as its class is never constructed, dropping 'virtual' "
                    "would make the linker keep it";
+    if (NeedsNoVtable)
+      F.Notes.push_back({Owner.written().Loc,
+                         "nothing in '" + Owner.written().Name +
+                             "' is overridden; `vtidy refactor drop-vtable` "
+                             "removes its vtable where that is safe"});
     C.report(std::move(F));
   }
 }

@@ -101,6 +101,10 @@ static Safety::BugPlaces findBugs(Program &P) {
   return Places;
 }
 
+Safety safetyFor(Program &P) {
+  return {P, [&P] { return findBugs(P); }};
+}
+
 llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
   if (llvm::Error Fault = P.checkLimits())
     return Fault;
@@ -111,7 +115,7 @@ llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
       Wanted[idOf(Path)] = Here;
 
   RuleResults Result;
-  Safety Fixes(P, [&] { return findBugs(P); });
+  Safety Fixes = safetyFor(P);
   for (const Rule &Each : rules())
     if (llvm::any_of(Wanted, [&](const auto &File) {
           return File.second->Checks.contains(Each.Name);

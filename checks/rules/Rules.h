@@ -17,6 +17,7 @@
 namespace vtidy {
 
 class Context;
+class Safety;
 
 struct Rule {
   llvm::StringLiteral Name;
@@ -52,6 +53,9 @@ struct RuleResults {
 
 /// The settings for a project file, by its stored path; null to skip the file.
 using SettingsFor = llvm::function_ref<const Settings *(llvm::StringRef)>;
+
+/// What judges the changes to a program.
+Safety safetyFor(Program &P);
 
 llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure);
 

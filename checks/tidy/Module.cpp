@@ -134,8 +134,9 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
   if (Loc.isInvalid())
     return;
   SourceLocation Start =
-      F.Repair.exists() ? locate(SM, absolutePath(F.Repair.Path, All.Root), {})
-                        : Loc;
+      F.Repair.exists()
+          ? locate(SM, absolutePath(F.Repair.Paths.front(), All.Root), {})
+          : Loc;
   std::vector<FixItHint> Hints;
   for (const Edit &Each : F.Repair.Edits)
     Hints.push_back(FixItHint::CreateReplacement(

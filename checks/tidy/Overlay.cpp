@@ -89,8 +89,7 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
   std::vector<const Facts *> FactSets;
   llvm::append_range(FactSets, llvm::make_pointer_range(Own));
   for (const Facts &Set : Stored)
-    if (!Changed.contains(Set.InFile) &&
-        (Level == Detail::Linking || !Set.isForLinking()))
+    if (!Changed.contains(Set.InFile) && Set.Level <= Level)
       FactSets.push_back(&Set);
   llvm::Expected<Scope> Limits = Wanted.scope();
   if (!Limits)

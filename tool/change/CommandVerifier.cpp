@@ -174,10 +174,10 @@ llvm::Error CommandVerifier::dropCulprit(Trial &T, Fixer &Rounds) {
   llvm::sort(Order);
   auto FirstOf = [&](size_t Count) {
     Plan Prefix;
-    for (const Suspect &Each : llvm::ArrayRef(Order).take_front(Count)) {
-      const Finding &F = All.Fixed[Each.Position];
-      Prefix.add(F, All.Files.at(F.Repair.Path).Original);
-    }
+    for (const Suspect &Each : llvm::ArrayRef(Order).take_front(Count))
+      Prefix.add(All.Fixed[Each.Position], [&](const std::string &Path) {
+        return All.Files.at(Path).Original;
+      });
     return layOut(std::move(Prefix), Root);
   };
 
@@ -234,8 +234,9 @@ llvm::Expected<bool> CommandVerifier::tryToKeep(Fixer &Rounds,
       return Fault;
     Unwritable = true;
     for (const Finding &F : All.Fixed)
-      if (auto Why = Failed.find(F.Repair.Path); Why != Failed.end())
-        Rounds.drop(F, "its file cannot be written", Why->second);
+      for (const std::string &Path : F.Repair.Paths)
+        if (auto Why = Failed.find(Path); Why != Failed.end())
+          Rounds.drop(F, "its file cannot be written", Why->second);
     return false;
   }
   llvm::Expected<bool> Kept = passes(T, All, All.Fixed.size());

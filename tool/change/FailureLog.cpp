@@ -99,12 +99,15 @@ FailureLog::Mentions FailureLog::mentionsOf(const Finding &F) const {
   std::string Symbol = Scopes.back().take_while(isInWord).str();
   if (Scopes.size() > 1 && llvm::all_of(Scopes.end()[-2], isInWord))
     Symbol = (Scopes.end()[-2] + "::" + Symbol).str();
-  StringRef File = llvm::sys::path::filename(F.Repair.Path).rsplit(' ').second;
-  if (File.empty())
-    File = llvm::sys::path::filename(F.Repair.Path);
-  return {.Symbol = Symbols.contains(Symbol),
-          .Line = Files.contains((File + ":" + llvm::Twine(F.Loc.Line)).str()),
-          .File = Files.contains(File)};
+  Mentions Found{.Symbol = Symbols.contains(Symbol)};
+  for (StringRef Path : F.Repair.Paths) {
+    StringRef File = llvm::sys::path::filename(Path).rsplit(' ').second;
+    if (File.empty())
+      File = llvm::sys::path::filename(Path);
+    Found.Line |= Files.contains((File + ":" + llvm::Twine(F.Loc.Line)).str());
+    Found.File |= Files.contains(File);
+  }
+  return Found;
 }
 
 } // namespace vtidy

@@ -19,7 +19,7 @@ llvm::Error Fixer::checkInputs() {
 
 llvm::Expected<Selection> Fixer::select(bool ClosedWorld) const {
   auto P = mergeFacts(W, Original, State, ClosedWorld);
-  return P ? selectFindings(W, Given, std::move(*P), Edited) : P.takeError();
+  return P ? Propose(std::move(*P), Edited) : P.takeError();
 }
 
 void Fixer::drop(const Finding &F, llvm::StringRef Reason,
@@ -34,14 +34,17 @@ void Fixer::drop(const Finding &F, llvm::StringRef Reason,
 
 /// Returns false if the edits touch text that an earlier round wrote.
 static bool rebase(const Plan &Earlier, Finding &F) {
-  auto File = Earlier.Files.find(F.Repair.Path);
-  if (File == Earlier.Files.end())
-    return true;
-  for (Edit &Each : F.Repair.Edits) {
-    std::optional<Edit> Rebased = File->second.Edits.rebase(Each);
-    if (!Rebased)
-      return false;
-    Each = *Rebased;
+  for (const std::string &Path : F.Repair.Paths) {
+    auto File = Earlier.Files.find(Path);
+    if (File == Earlier.Files.end())
+      continue;
+    for (Edit &Each : F.Repair.Edits) {
+      std::optional<Edit> Rebased =
+          Each.File == idOf(Path) ? File->second.Edits.rebase(Each) : Each;
+      if (!Rebased)
+        return false;
+      Each = *Rebased;
+    }
   }
   return true;
 }
@@ -64,10 +67,11 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
     if (!F.Repair.exists() || (!F.Repair.isSafe() && !Given.UnsafeFixes))
       continue;
     // Offsets mean nothing in another text than the one that was parsed.
-    llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(F.Repair.Path);
-    if (!Text || !Originals.text(F.Repair.Path) ||
-        idOf(*Text) != R.Whole->files().content(idOf(F.Repair.Path)))
-      return changedMeanwhile(F.Repair.Path);
+    for (const std::string &Path : F.Repair.Paths)
+      if (llvm::ErrorOr<llvm::StringRef> Text = R.Texts->text(Path);
+          !Text || !Originals.text(Path) ||
+          idOf(*Text) != R.Whole->files().content(idOf(Path)))
+        return changedMeanwhile(Path);
     if (!rebase(Chosen, F))
       drop(F, "it conflicts with another fix", "");
     else if (!Refused.contains(keyOf(F)))
@@ -78,7 +82,7 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
   Plan Trial = Chosen;
   llvm::DenseSet<Id> Settled = settledBy(Candidates);
   llvm::erase_if(Candidates, [&](const Finding &F) {
-    return isMoot(F, Settled) || !Trial.add(F, *Originals.text(F.Repair.Path));
+    return isMoot(F, Settled) || !Trial.add(F, Originals);
   });
   return Candidates;
 }
@@ -86,18 +90,15 @@ llvm::Expected<std::vector<Finding>> Fixer::choose(Selection &R) {
 Plan Fixer::with(llvm::ArrayRef<Finding> Fixes) {
   Plan Result = Chosen;
   for (const Finding &F : Fixes)
-    Result.add(F, *Originals.text(F.Repair.Path));
+    Result.add(F, Originals);
   return Result;
 }
 
 /// Adds those of the fixes that pass verification to the plan.
 llvm::Error Fixer::settle(std::vector<Finding> Fixes) {
-  llvm::DenseSet<Id> Changed;
-  for (const Finding &F : Fixes)
-    Changed.insert(F.Loc.File);
   Plan Trial = with(Fixes);
   Snapshot Next = State;
-  auto Objections = Check.verify(Trial, Changed, Next);
+  auto Objections = Check.verify(Trial, filesEditedBy(Fixes), Next);
   if (!Objections)
     return Objections.takeError();
   if (Objections->empty()) {
@@ -153,7 +154,10 @@ llvm::Expected<Selection> Fixer::finish(Selection Left) {
     return Moved.contains(Each.Loc.File);
   };
   if (llvm::none_of(Left.Findings, [&](const Finding &F) {
-        return HasMoved(F) || llvm::any_of(F.Notes, HasMoved);
+        return HasMoved(F) || llvm::any_of(F.Notes, HasMoved) ||
+               llvm::any_of(F.Repair.Obstacles, [&](const Obstacle &Each) {
+                 return Moved.contains(idOf(Each.Path));
+               });
       })) {
     Chosen = std::move(Tidy);
     return Left;

@@ -18,11 +18,15 @@ namespace vtidy {
 
 class Fixer {
 public:
+  /// Gives the findings, with their fixes, in one state of the project.
+  using Proposer = std::function<llvm::Expected<Selection>(
+      std::unique_ptr<Program>, const EditedTexts &)>;
+
   Fixer(const Workspace &W, const Options &Given,
-        const ScannedProject &Original)
+        const ScannedProject &Original, Proposer Propose)
       : State(Original.State), W(W), Given(Given), Original(Original),
-        Scan(scannerFor(W, *Original.Known)), Originals(W.Tree.Root, NoEdits),
-        Check(Scan, Original) {}
+        Propose(std::move(Propose)), Scan(scannerFor(W, *Original.Known)),
+        Originals(W.Tree.Root, NoEdits), Check(Scan, Original) {}
 
   /// Writes nothing. Returns the findings that are left. A further call starts
   /// again from the old text, without the fixes that have been dropped.
@@ -64,6 +68,7 @@ private:
   const Workspace &W;
   const Options &Given;
   const ScannedProject &Original;
+  Proposer Propose;
   Scanner Scan;
   const EditedTexts NoEdits;
   Sources Originals;

@@ -25,7 +25,8 @@ static bool overridesOthers(const Method &Old, const MethodsById &Now) {
 }
 
 std::string findChangedOverride(llvm::ArrayRef<const Facts *> Before,
-                                llvm::ArrayRef<const Facts *> After) {
+                                llvm::ArrayRef<const Facts *> After,
+                                const llvm::StringSet<> &Intended) {
   llvm::DenseMap<Id, const Class *> Classes;
   MethodsById Methods;
   for (const Facts *Set : After)
@@ -44,7 +45,7 @@ std::string findChangedOverride(llvm::ArrayRef<const Facts *> Before,
       // A method that does not say `virtual` comes and goes with its base's.
       for (const Method &M :
            llvm::concat<const Method>(Old.Methods, New->Methods))
-        if (!M.Destructor &&
+        if (!M.Destructor && !Intended.contains(M.Name) &&
             (overridesOthers(M, Methods) ||
              countOverriders(Old, M.Name) != countOverriders(*New, M.Name)))
           return "it changes what '" + Old.Name + "::" + M.Name + "' overrides";

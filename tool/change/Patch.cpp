@@ -9,7 +9,7 @@ static bool conflict(const Edit &A, const Edit &B) {
                                            B.Bytes.Begin < A.Bytes.End));
 }
 
-bool Patch::add(llvm::ArrayRef<Edit> New) {
+bool Patch::accepts(llvm::ArrayRef<Edit> New) const {
   for (const Edit &Each : New) {
     // The edits do not overlap, so only the neighbours can be in the way.
     auto Next = Edits.lower_bound(Each);
@@ -17,6 +17,12 @@ bool Patch::add(llvm::ArrayRef<Edit> New) {
         (Next != Edits.begin() && conflict(*std::prev(Next), Each)))
       return false;
   }
+  return true;
+}
+
+bool Patch::add(llvm::ArrayRef<Edit> New) {
+  if (!accepts(New))
+    return false;
   Edits.insert(New.begin(), New.end());
   return true;
 }

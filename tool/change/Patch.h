@@ -16,6 +16,7 @@ public:
   /// Adds all of the edits, or none if one conflicts with an earlier one. An
   /// edit that is there already is no conflict, and is made once.
   bool add(llvm::ArrayRef<Edit> New);
+  bool accepts(llvm::ArrayRef<Edit> New) const;
 
   /// The same edit of the patched text, as one of the original. Unset if it
   /// touches text that the patch wrote.

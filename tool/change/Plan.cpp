@@ -5,10 +5,17 @@
 
 namespace vtidy {
 
-bool Plan::add(const Finding &F, llvm::StringRef Original) {
-  if (!Files.try_emplace(F.Repair.Path, File{Original})
-           .first->second.Edits.add(F.Repair.Edits))
-    return false;
+bool Plan::add(
+    const Finding &F,
+    llvm::function_ref<llvm::StringRef(const std::string &)> OriginalOf) {
+  for (const std::string &Path : F.Repair.Paths)
+    if (auto Known = Files.find(Path);
+        Known != Files.end() &&
+        !Known->second.Edits.accepts(F.Repair.editsIn(Path)))
+      return false;
+  for (const std::string &Path : F.Repair.Paths)
+    Files.try_emplace(Path, File{OriginalOf(Path)})
+        .first->second.Edits.add(F.Repair.editsIn(Path));
   Fixed.push_back(F);
   return true;
 }
@@ -37,7 +44,8 @@ llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
   std::map<std::string, Owners> ByFile;
   for (const Finding &F : P.Fixed) {
     for (const Edit &Each : F.Repair.Edits)
-      ByFile[F.Repair.Path].emplace(Each.Bytes.Begin, All.Diagnostics.size());
+      ByFile[F.Repair.Paths.front()].emplace(Each.Bytes.Begin,
+                                             All.Diagnostics.size());
     tooling::Diagnostic &Entry = All.Diagnostics.emplace_back(
         F.Check, tooling::Diagnostic::Warning, Root);
     Entry.Message.Message = F.Message;

@@ -4,8 +4,7 @@
 #define VTIDY_CHANGE_PLAN_H
 
 #include "change/Patch.h"
-#include "rules/Finding.h"
-#include "scan/FileCache.h"
+#include "session/Sources.h"
 
 namespace vtidy {
 
@@ -21,7 +20,13 @@ struct Plan {
   std::vector<Finding> Fixed;
 
   /// Returns false, and changes nothing, if the fix conflicts with another.
-  bool add(const Finding &F, llvm::StringRef Original);
+  bool
+  add(const Finding &F,
+      llvm::function_ref<llvm::StringRef(const std::string &Path)> OriginalOf);
+  bool add(const Finding &F, Sources &Originals) {
+    return add(F,
+               [&](const std::string &Path) { return *Originals.text(Path); });
+  }
   EditedTexts texts() const;
 };
 

@@ -3,6 +3,14 @@
 
 namespace vtidy {
 
+llvm::DenseSet<Id> filesEditedBy(llvm::ArrayRef<Finding> Fixes) {
+  llvm::DenseSet<Id> Files;
+  for (const Finding &F : Fixes)
+    for (const Edit &Each : F.Repair.Edits)
+      Files.insert(Each.File);
+  return Files;
+}
+
 std::vector<Command> Verifier::commandsOf(llvm::ArrayRef<size_t> Units,
                                           llvm::StringRef Why) const {
   std::vector<Command> Commands;
@@ -22,8 +30,12 @@ llvm::Error Verifier::learnOldWarnings(llvm::ArrayRef<size_t> Units) {
       });
 }
 
-llvm::Error Verifier::compareOverrides(const std::map<size_t, Unit> &Parsed,
+llvm::Error Verifier::compareOverrides(const Plan &P,
+                                       const std::map<size_t, Unit> &Parsed,
                                        Reasons &Found) {
+  llvm::StringSet<> Intended;
+  for (const Finding &F : P.Fixed)
+    Intended.insert(F.Repair.Redispatches.begin(), F.Repair.Redispatches.end());
   for (const auto &[Position, New] : Parsed) {
     auto Before =
         Scan.Known.factsOf(Original.State.Units[Position], Detail::Checks);
@@ -31,7 +43,7 @@ llvm::Error Verifier::compareOverrides(const std::map<size_t, Unit> &Parsed,
         Before ? Scan.Known.factsOf(New, Detail::Checks) : Before.takeError();
     if (!After)
       return After.takeError();
-    if (std::string Change = findChangedOverride(*Before, *After);
+    if (std::string Change = findChangedOverride(*Before, *After, Intended);
         !Change.empty())
       Found.emplace(Position, std::move(Change));
   }
@@ -58,7 +70,7 @@ Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
 
   // An unsafe fix may be meant to change what is overridden.
   if (llvm::all_of(P.Fixed, [](const Finding &F) { return F.Repair.isSafe(); }))
-    if (llvm::Error Fault = compareOverrides(Parsed, Found))
+    if (llvm::Error Fault = compareOverrides(P, Parsed, Found))
       return Fault;
   if (State)
     for (auto &[Position, New] : Parsed)
@@ -95,7 +107,7 @@ llvm::Expected<Verifier::Blame> Verifier::blame(size_t Unit, const Plan &Sound,
                                                 Sources &Originals) {
   std::vector<size_t> Suspects;
   for (auto [Position, F] : llvm::enumerate(Fixes))
-    if (Scan.Known.readsAny(Original.State.Units[Unit], {F.Loc.File}))
+    if (Scan.Known.readsAny(Original.State.Units[Unit], filesEditedBy(F)))
       Suspects.push_back(Position);
 
   Blame Guilty;
@@ -105,7 +117,7 @@ llvm::Expected<Verifier::Blame> Verifier::blame(size_t Unit, const Plan &Sound,
     llvm::ArrayRef<size_t> Group = Groups.pop_back_val();
     Plan Trial = Accepted;
     for (size_t Position : Group)
-      Trial.add(Fixes[Position], *Originals.text(Fixes[Position].Path));
+      Trial.add(Fixes[Position], Originals);
     llvm::Expected<Reasons> Found = parse(Trial, Unit, nullptr);
     if (!Found)
       return Found.takeError();

@@ -10,6 +10,8 @@
 
 namespace vtidy {
 
+llvm::DenseSet<Id> filesEditedBy(llvm::ArrayRef<Finding> Fixes);
+
 class Verifier {
 public:
   Verifier(Scanner &Scan, const ScannedProject &Original)
@@ -35,7 +37,8 @@ private:
   /// `Why` is for --verbose.
   std::vector<Command> commandsOf(llvm::ArrayRef<size_t> Units,
                                   llvm::StringRef Why) const;
-  llvm::Error compareOverrides(const std::map<size_t, Unit> &Parsed,
+  llvm::Error compareOverrides(const Plan &P,
+                               const std::map<size_t, Unit> &Parsed,
                                Reasons &Found);
   llvm::Error learnOldWarnings(llvm::ArrayRef<size_t> Units);
 

@@ -21,10 +21,11 @@ static llvm::json::Value fixOf(const Sources &Texts, const Finding &F) {
     return nullptr;
   Array Edits;
   for (const Edit &Each : F.Repair.Edits)
-    Edits.push_back(Object{{"file", asUnicode(Texts.shown(F.Repair.Path))},
-                           {"offset", Each.Bytes.Begin},
-                           {"length", Each.Bytes.End - Each.Bytes.Begin},
-                           {"replacement", asUnicode(Each.Text)}});
+    Edits.push_back(
+        Object{{"file", asUnicode(Texts.shown(F.Repair.Paths.front()))},
+               {"offset", Each.Bytes.Begin},
+               {"length", Each.Bytes.End - Each.Bytes.Begin},
+               {"replacement", asUnicode(Each.Text)}});
   Object Result{{"safe", F.Repair.isSafe()}, {"edits", std::move(Edits)}};
   if (!F.Repair.isSafe())
     Result["caveat"] = F.Repair.Caveat;

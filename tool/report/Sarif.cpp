@@ -67,9 +67,10 @@ static Object fixOf(const Finding &F) {
                 Object{{"byteOffset", Each.Bytes.Begin},
                        {"byteLength", Each.Bytes.End - Each.Bytes.Begin}}},
                {"insertedContent", Object{{"text", asUnicode(Each.Text)}}}});
-  return Object{{"artifactChanges",
-                 Array{Object{{"artifactLocation", artifactOf(F.Repair.Path)},
-                              {"replacements", std::move(Replacements)}}}}};
+  return Object{
+      {"artifactChanges",
+       Array{Object{{"artifactLocation", artifactOf(F.Repair.Paths.front())},
+                    {"replacements", std::move(Replacements)}}}}};
 }
 
 /// `Seen` counts the findings of each check and name in a file.

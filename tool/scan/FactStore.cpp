@@ -32,8 +32,8 @@ Unit FactStore::add(Unit Head, UnitResult Result) {
   for (Input &Each : Result.Inputs)
     Head.Inputs.push_back(add(std::move(Each)));
   for (const UnitResult::Piece &Each : Result.Pieces)
-    Head.FactSets.push_back(add(
-        EncodedFacts{Each.InFile, Each.ForLinking, Each.Bytes}, /*Copy=*/true));
+    Head.FactSets.push_back(
+        add(EncodedFacts{Each.InFile, Each.Level, Each.Bytes}, /*Copy=*/true));
   return Head;
 }
 
@@ -163,8 +163,7 @@ FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
   llvm::BitVector Used(FactSets.size());
   for (const Unit &Each : Units)
     for (uint32_t Position : Each.FactSets)
-      Used[Position] =
-          Level == Detail::Linking || !FactSets[Position].ForLinking;
+      Used[Position] = FactSets[Position].Level <= Level;
   std::vector<const Facts *> All;
   for (uint32_t Position : Used.set_bits()) {
     if (!Decoded[Position]) {

@@ -12,10 +12,10 @@ namespace vtidy {
 struct UnitResult {
   struct Piece {
     Id InFile = Id::None;
-    bool ForLinking = false;
+    Detail Level = Detail::Checks;
     std::string Bytes;
 
-    VTIDY_FIELDS(InFile, ForLinking, Bytes)
+    VTIDY_FIELDS(InFile, Level, Bytes)
   };
 
   std::string Failure;
@@ -28,7 +28,7 @@ struct UnitResult {
   bool Died = false;
 
   void add(const Facts &Set) {
-    Pieces.push_back({Set.InFile, Set.isForLinking(), encode(Set)});
+    Pieces.push_back({Set.InFile, Set.Level, encode(Set)});
   }
   VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble)
 };

@@ -99,7 +99,7 @@ llvm::Expected<Workspace> openWorkspace(const Options &Given,
   llvm::copy_if(Tree.Commands, std::back_inserter(W.Commands),
                 [&](const Command &C) {
                   return C.Written == Command::Language::Cxx ||
-                         W.How.Level == Detail::Linking;
+                         W.How.Level >= Detail::Linking;
                 });
   sayWhatIsSkipped(Tree);
   return W;
