@@ -1,4 +1,4 @@
-"""Runs `vtidy fix` on random projects, and lists the seeds that it breaks."""
+"""Runs `vtidy fix` or `vtidy refactor` on random projects, and lists the seeds that it breaks."""
 import argparse
 import functools
 import multiprocessing
@@ -6,9 +6,11 @@ import os
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
-from .oracle import Tools, judge
+from .oracle import Tools, judge, judge_fixes
+from .refactor import REFACTORINGS, judge_refactorings
 from .toolchain import Linker
 
 
@@ -28,12 +30,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m projects", description=__doc__)
     parser.add_argument("first", nargs="?", type=int, default=0, help="the first seed (default: 0)")
     parser.add_argument("count", nargs="?", type=positive, default=1000, help="the number of seeds (default: 1000)")
+    parser.add_argument("--refactor", action="store_true", help="try the four refactorings in place of the fixes")
     parser.add_argument("--vtidy", type=program, default="vtidy", metavar="PATH")
     parser.add_argument("--clang", type=program, default="clang++", metavar="PATH")
     parser.add_argument("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N",
                         help="seeds to try at a time (default: one per core)")
     parser.add_argument("--keep", type=Path, metavar="DIR",
-                        help="leave each project in DIR/SEED/project, where `git diff` shows the fixes")
+                        help="leave each project in DIR/SEED/project, where `git diff` shows the changes")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     keep = options.keep and options.keep.resolve()
@@ -41,15 +44,20 @@ def main() -> int:
         if keep and (keep / str(seed)).exists():
             parser.error(f"{keep / str(seed)} is already there")
 
+    trial = judge_refactorings if options.refactor else judge_fixes
     failures = fixes = 0
+    changed: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch, multiprocessing.Pool(options.jobs) as pool:
         tools = Tools(options.vtidy, options.clang, Linker.create(Path(scratch)))
-        for result in pool.imap(functools.partial(judge, tools=tools, keep=keep), seeds):
+        for result in pool.imap(functools.partial(judge, tools=tools, keep=keep, trial=trial), seeds):
             fixes += result.fixes
+            changed += result.changed
             if result.failure:
                 failures += 1
                 print(result, flush=True)
-    print(f"seeds: {len(seeds)}, failures: {failures}, fixes applied: {fixes}")
+    files = ", ".join(f"{name} {changed[name]}" for name in REFACTORINGS)
+    work = f"files changed: {files}" if options.refactor else f"fixes applied: {fixes}"
+    print(f"seeds: {len(seeds)}, failures: {failures}, {work}")
     return 1 if failures else 0
 
 

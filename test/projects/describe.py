@@ -22,14 +22,7 @@ CMAKE_GENERATORS = {Description.CMAKE_NINJA: "Ninja", Description.CMAKE_MAKE: "U
 
 def lay_out(project: Project, root: Path) -> list[str]:
     """Returns the options that name the build folders."""
-    files = {**project.files, ".gitignore": "/build*/\n/.cache/\n"}
-    if project.description in CMAKE_GENERATORS:
-        files["CMakeLists.txt"] = cmake_lists(project)
-    for name, text in files.items():
-        write(root / name, text)
-    for name, text in project.symlinks.items():
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).symlink_to(text)
+    write_files(project, root)
     require(["git", "init", "-q", "--template="], root)
     require(["git", "add", "."], root)
     options = []
@@ -38,6 +31,17 @@ def lay_out(project: Project, root: Path) -> list[str]:
             configure(project, configuration, root)
             options += ["-p", configuration.folder]
     return options
+
+
+def write_files(project: Project, root: Path) -> None:
+    files = {**project.files, ".gitignore": "/build*/\n/.cache/\n"}
+    if project.description in CMAKE_GENERATORS:
+        files["CMakeLists.txt"] = cmake_lists(project)
+    for name, text in files.items():
+        write(root / name, text)
+    for name, text in project.symlinks.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).symlink_to(text)
 
 
 def write(path: Path, text: str) -> None:

@@ -3,7 +3,8 @@ import random
 from collections.abc import Callable
 
 from .draft import Draft
-from .features import configurations, constructors, copies, linking, observers, ordinary, unbuilt
+from .features import (configurations, constructors, copies, dead, hiders, linking, observers, ordinary, overriders,
+                       unbuilt, undispatched)
 from .model import Description, Kind, Project
 
 # The numbers in these tables are weights.
@@ -28,17 +29,29 @@ FEATURES: dict[Callable[[Draft], None], int] = {
     observers.asks_if_final: 1,
     observers.reads_the_vtable: 1,
 }
+# A project for the refactorings has each of the first, and one of the second.
+WORK = (overriders.mixed_overriders, hiders.hidden_method, dead.dead_method, undispatched.needs_no_dispatch)
+MORE_WORK: dict[Callable[[Draft], None], int] = {
+    overriders.overrides_in_one_instance: 3,
+    overriders.overrides_in_one_configuration: 1,
+    hiders.hidden_method: 1,
+    dead.dead_method: 4,
+    dead.dead_but_telling: 2,
+    undispatched.needs_no_dispatch: 3,
+}
 DESCRIPTIONS = {Description.NINJA: 62, Description.FOLDERS: 18, Description.NOTHING: 14,
                 Description.CMAKE_NINJA: 3, Description.CMAKE_MAKE: 3}
 FIX_OPTIONS = ((), ("--closed-world",),
                ("--closed-world", "--config={CheckOptions: {vtidy-could-be-final.EveryLeaf: true}}"))
 
 
-def generate(seed: int) -> Project:
+def generate(seed: int, refactor: bool = False) -> Project:
     pick = random.Random(seed)
     description, = pick.choices(list(DESCRIPTIONS), list(DESCRIPTIONS.values()))
     draft = Draft(pick, Project(description, ("-std=c++17", pick.choice(("-O0", "-O2"))), pick.choice(FIX_OPTIONS)))
     features = list(dict.fromkeys(pick.choices(list(FEATURES), list(FEATURES.values()), k=pick.randint(2, 3))))
+    if refactor:
+        features += [*WORK, *pick.choices(list(MORE_WORK), list(MORE_WORK.values()))]
     draft.project.features = [feature.__name__ for feature in features]
     features += [ordinary.hierarchy, pick.choice((ordinary.hierarchy, ordinary.class_template))]
     for feature in pick.sample(features, len(features)):

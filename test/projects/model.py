@@ -77,6 +77,10 @@ class Project:
     # Libraries come before the targets that link them.
     targets: list[Target] = field(default_factory=list)
     configurations: list[Configuration] = field(default_factory=list)
+    # From an operand of make-virtual to the lines of output that it changes, each with its replacement.
+    hidden_methods: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Operands of drop-vtable.
+    undispatched: list[str] = field(default_factory=list)
 
     @property
     def configured_targets(self) -> list[Target]:

@@ -2,6 +2,8 @@
 import itertools
 import json
 import tempfile
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,6 +28,8 @@ class Result:
     # What the project is made of, and how vtidy was run.
     summary: str
     fixes: int = 0
+    # The number of files that each refactoring changed.
+    changed: Counter[str] = field(default_factory=Counter)
     failure: str = ""
 
     def __str__(self) -> str:
@@ -40,18 +44,19 @@ class Behaviour:
     runs: dict[str, Run] = field(default_factory=dict)
 
 
-def judge(seed: int, tools: Tools, keep: Path | None = None) -> Result:
-    """With `keep`, the project and its binaries stay in keep/SEED, where `git diff` shows the fixes."""
+def judge(seed: int, tools: Tools, keep: Path | None = None,
+          trial: Callable[[Path, int, Tools], Result] | None = None) -> Result:
+    """With `keep`, the project and its binaries stay in keep/SEED, where `git diff` shows the changes."""
+    trial = trial or judge_fixes
     if keep:
-        return judge_in(keep / str(seed), seed, tools)
+        return trial(keep / str(seed), seed, tools)
     with tempfile.TemporaryDirectory() as scratch:
-        return judge_in(Path(scratch).resolve(), seed, tools)
+        return trial(Path(scratch).resolve(), seed, tools)
 
 
-def judge_in(folder: Path, seed: int, tools: Tools) -> Result:
+def judge_fixes(folder: Path, seed: int, tools: Tools) -> Result:
     project, root = generate(seed), folder / "project"
-    result = Result(seed, "; ".join([", ".join(project.features), project.description.value,
-                                     " ".join([*project.flags, *project.fix_options])]))
+    result = Result(seed, summarize(project))
     compilers: list[Compiler] = [Gcc(), Clang(tools.clang)]
     builds = [Build(project, root, folder / compiler.name, compiler, tools.linker) for compiler in compilers]
     stage = "generator bug: "
@@ -68,6 +73,11 @@ def judge_in(folder: Path, seed: int, tools: Tools) -> Result:
     except Failure as failure:
         result.failure = f"{stage}{failure}".replace(f"{root}/", "").replace(f"{folder}/", "")
     return result
+
+
+def summarize(project: Project) -> str:
+    return "; ".join([", ".join(project.features), project.description.value,
+                      " ".join([*project.flags, *project.fix_options])])
 
 
 def observe(build: Build) -> Behaviour:
