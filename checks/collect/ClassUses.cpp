@@ -167,14 +167,50 @@ static bool readsVariable(const Stmt *S, const VarDecl *Variable) {
   });
 }
 
+static const Stmt *bodyAround(const VarDecl *Variable) {
+  const auto *Function =
+      dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod());
+  return Function ? Function->getBody() : nullptr;
+}
+
 static bool isNeverRead(const VarDecl *Variable) {
   if (isa<ParmVarDecl>(Variable) || Variable->hasAttr<UnusedAttr>() ||
       Variable->isExternallyVisible() || Variable->isExceptionVariable())
     return false;
-  const auto *Function =
-      dyn_cast_or_null<FunctionDecl>(Variable->getParentFunctionOrMethod());
-  const Stmt *Body = Function ? Function->getBody() : nullptr;
+  const Stmt *Body = bodyAround(Variable);
   return Body ? !readsVariable(Body, Variable) : !Variable->isReferenced();
+}
+
+/// Whether the first use of the variable in `S` takes it as const; unset if
+/// there is none.
+static std::optional<bool> firstUseIsConst(const Stmt *S,
+                                           const VarDecl *Variable) {
+  if (const auto *E = dyn_cast<Expr>(S))
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+        Name && Name->getDecl() == Variable)
+      return E->getType().isConstQualified();
+  for (const Stmt *Child : S->children())
+    if (std::optional<bool> Found =
+            Child ? firstUseIsConst(Child, Variable) : std::nullopt)
+      return Found;
+  return std::nullopt;
+}
+
+static bool isReadUnset(const VarDecl *Variable) {
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
+  const Stmt *Body = bodyAround(Variable);
+  if (!Made || !Body || !Variable->hasLocalStorage() ||
+      Made->getNumArgs() > 0 || Made->requiresZeroInitialization())
+    return false;
+  bool HasData = false;
+  for (const CXXRecordDecl *Part :
+       withSubobjects(Made->getConstructor()->getParent())) {
+    if (Part->hasInClassInitializer() ||
+        Part->hasUserProvidedDefaultConstructor())
+      return false;
+    HasData |= !Part->field_empty();
+  }
+  return HasData && firstUseIsConst(Body, Variable).value_or(false);
 }
 
 void recordClassUses(UnitContext &TU, const Decl *D) {
@@ -195,8 +231,11 @@ void recordClassUses(UnitContext &TU, const Decl *D) {
     for (const ParmVarDecl *Parameter : Function->parameters())
       Found.addLayout(Parameter->getType());
   } else if (const auto *Variable = dyn_cast<VarDecl>(D);
-             Variable && Variable->getType().isDestructedType() &&
+             Variable &&
+             Variable->getType()->getBaseElementTypeUnsafe()->isRecordType() &&
              classBehind(Variable->getType())) {
+    if (isReadUnset(Variable))
+      Found.addWithSubobjects(Use::Kind::ReadUnset, Variable->getType());
     // A destructor that is written out keeps compilers quiet for good.
     auto HasCode = [](const CXXRecordDecl *Part) {
       return Part->hasDefinition() && Part->getDestructor() &&

@@ -1,6 +1,7 @@
 #include "collect/Spelling.h"
 #include "collect/WrittenCode.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -30,7 +31,9 @@ static std::optional<Declaration::Kind> declarationKindOf(const NamedDecl *D) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
       Method && Method->isVirtual())
     return Declaration::Kind::VirtualMethod;
-  if (D->hasAttr<UnusedAttr>() || D->hasAttr<UsedAttr>() || D->isImplicit())
+  if (D->hasAttr<UnusedAttr>() || D->hasAttr<UsedAttr>() ||
+      D->hasAttr<ConstructorAttr>() || D->hasAttr<DestructorAttr>() ||
+      D->isImplicit())
     return std::nullopt;
   if (isa<FieldDecl>(D) && D->getAccess() == AS_private)
     return Declaration::Kind::PrivateField;
@@ -59,7 +62,7 @@ static std::optional<Range> findBytes(UnitContext &TU, const NamedDecl *D) {
   const auto *Function = dyn_cast<FunctionDecl>(D);
   const auto *Variable = dyn_cast<VarDecl>(D);
   // The language calls these where no name is written.
-  bool Special = !isa<UsingDecl>(D) && !D->getIdentifier();
+  bool Special = isa<CXXConstructorDecl, CXXConversionDecl>(D);
   if (D->getLocation().isMacroID() || D->getFriendObjectKind() || Special ||
       isa<FieldDecl>(D) || (Variable && hasEffect(Variable)))
     return std::nullopt;
@@ -145,15 +148,22 @@ static MethodSignature describeSignature(UnitContext &TU,
       Prototype &&
       !isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) &&
       Prototype->isNothrow();
-  for (const ParmVarDecl *Parameter : Method->parameters())
+  std::vector<std::string> Types;
+  for (const ParmVarDecl *Parameter : Method->parameters()) {
     Result.Defaults.push_back(hashDefault(TU, Parameter));
+    Types.push_back(
+        Parameter->getType().getAsString(TU.AST.getPrintingPolicy()));
+  }
+  Result.WrittenParameters =
+      "(" + llvm::join(Types, ", ") +
+      Result.Parameters.substr(Result.Parameters.rfind(')'));
   return Result;
 }
 
 void recordDeclaration(UnitContext &TU, const NamedDecl *D) {
   if (D->isInvalidDecl() || TU.Files.isForeign(D) ||
       !isa<FunctionDecl, VarDecl, FieldDecl, UsingDecl>(D) ||
-      isa<ParmVarDecl, CXXDestructorDecl>(D))
+      isa<ParmVarDecl>(D))
     return;
   auto Output = [&]() -> Facts & {
     return TU.Output.factsAt(Detail::Refactoring, D);

@@ -129,6 +129,14 @@ Id hashWrittenTypes(UnitContext &TU, const CXXMethodDecl *Method) {
       Sum = combine(Sum, idOf(Cursor(TU, TU.SM.getExpansionLoc(Start)).word()));
     Sum = combine(Sum, Id::None);
   }
+  if (FunctionTypeLoc Written = Method->getFunctionTypeLoc();
+      Written && Method->isConst() && Written.getRParenLoc().isFileID() &&
+      Written.getRParenLoc().isValid()) {
+    Cursor Token(TU, Written.getRParenLoc());
+    Token.advance();
+    if (Token.word() != "const" && Token.word() != "volatile")
+      Sum = combine(Sum, idOf(Token.word()));
+  }
   return Sum;
 }
 
@@ -201,10 +209,10 @@ static std::optional<WrittenKeyword> findSpecifier(UnitContext &TU,
 
 static std::optional<uint32_t> findDeclaratorEnd(const UnitContext &TU,
                                                  const CXXMethodDecl *Method) {
-  if (Method->getLocation().isMacroID() || !Method->getTypeSourceInfo())
+  // GCC takes neither keyword on a method that is declared through a typedef.
+  if (Method->getLocation().isMacroID() || !Method->getFunctionTypeLoc())
     return std::nullopt;
-  // The type ends where the declarator does, also for `int (*f())(char)`,
-  // unless the method is declared through a typedef.
+  // The type ends where the declarator does, also for `int (*f())(char)`.
   SourceLocation End =
       TU.SM
           .getExpansionRange(

@@ -63,6 +63,7 @@ Symbol SymbolFinder::describe(const NamedDecl *D) {
     S.Loc = TU.Files.locate(D->getLocation());
     S.DeclaredIn = TU.Files.locate(D->getCanonicalDecl()->getLocation()).File;
     S.Exported = isExported(TU, D);
+    S.Instantiation = isInstantiated(D);
     S.Internal = !D->isExternallyVisible();
     S.Implicit =
         D->isImplicit() ||

@@ -71,7 +71,8 @@ private:
 
   void add(const NamedDecl *Target, SourceLocation Loc) {
     if (Id Self = referenceTo(TU, Target); Self != Id::None)
-      facts().References.push_back({Self, TU.Files.locate(Loc)});
+      facts().References.push_back(
+          {Self, TU.Files.locate(Loc), Loc.isMacroID()});
   }
   void add(DeclarationName Name, SourceLocation Loc) {
     facts().References.push_back(

@@ -3,9 +3,10 @@
 namespace vtidy {
 
 bool overrides(const Hierarchy &H, const MethodSignature &M) {
-  return llvm::any_of(H.instancesOf(M.Self), [](const MethodRef &Each) {
-    return !Each.Is->Overrides.empty();
-  });
+  return !M.isDestructor() &&
+         llvm::any_of(H.instancesOf(M.Self), [](const MethodRef &Each) {
+           return !Each.Is->Overrides.empty();
+         });
 }
 
 bool isMarked(const Hierarchy &H, const MethodSignature &M) {
@@ -30,7 +31,7 @@ static MaybeGap findOverriderElsewhere(Program &P, const SourceClass &Owner) {
               M.Destructor ? Place() : Text.bodyMayHold(Owner, identifierOf(M)))
         return gap(At, Format, Name);
     for (const MethodSignature *M : P.declarations().methodsOf(Owner.Self))
-      if (!overrides(P.hierarchy(), *M) &&
+      if (!overrides(P.hierarchy(), *M) && !M->isDestructor() &&
           Text.bodyMayHold(*Above, identifierOf(M->Name)) &&
           Text.bodyMayHold(*Above, "virtual"))
         return gap(placeOf(P, M->Loc), Format, Name);

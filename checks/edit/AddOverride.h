@@ -7,7 +7,8 @@
 
 namespace vtidy {
 
-/// Whether the method overrides another, in some instantiation at least.
+/// Whether the method overrides another, in some instantiation at least. A
+/// destructor does not count.
 bool overrides(const Hierarchy &H, const MethodSignature &M);
 /// Whether it says `override` or `final`.
 bool isMarked(const Hierarchy &H, const MethodSignature &M);

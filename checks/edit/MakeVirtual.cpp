@@ -67,7 +67,8 @@ static MaybeGap showFits(Program &P, const MethodSignature &M,
 static MaybeGap showNoUnseenHider(Program &P, const SourceClass &Owner,
                                   const MethodSignature &M) {
   Uncompiled &Text = P.openness().uncompiled();
-  if (Place At = Text.mayOverride(Owner, {.Name = M.Name}))
+  if (Place At = M.isDestructor() ? Place()
+                                  : Text.mayOverride(Owner, {.Name = M.Name}))
     return gap(At, "code that was not compiled may hide '{0}'", nameOf(P, M));
   return std::nullopt;
 }
@@ -169,7 +170,8 @@ Fix Safety::assess(const MakeVirtual &Proposed) {
   withhold(Result, Condition::Observers,
            Owner.any(&Class::Polymorphic) ? showSlotsUnseen(P, Owner, true)
                                           : showFreeLayout(P, Owner));
-  withhold(Result, Condition::Warnings, showNoDelete(P, Owner));
+  if (!M.isDestructor())
+    withhold(Result, Condition::Warnings, showNoDelete(P, Owner));
   return Result;
 }
 

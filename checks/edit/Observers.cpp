@@ -129,7 +129,31 @@ static MaybeGap showNoSecondCopy(Program &P, const Effects &Does) {
   return std::nullopt;
 }
 
+/// A body may be all that instantiates a template.
+static MaybeGap showNothingUninstantiated(Program &P,
+                                          const MethodRef &Removed) {
+  for (const MethodRef &M : P.hierarchy().instancesOf(Removed.Is->Pattern))
+    for (const Symbol *Made : P.liveness().instantiatedBy(M.Is->Self)) {
+      if (Made->What == Symbol::Kind::Initializer)
+        return gap(placeOf(P, Made->Loc),
+                   "'{0}' instantiates '{1}', which runs before main", M.name(),
+                   Made->Name);
+      for (uint32_t Unit = 0; P.files().isSource(Made->Loc.File) &&
+                              Unit < P.scope().UnitFacts.size();
+           ++Unit)
+        if (P.binaries().imports(Unit, Made->Self))
+          return gap(placeOf(P, Made->Loc),
+                     "'{0}' instantiates '{1}' for other units", M.name(),
+                     Made->Name);
+    }
+  return std::nullopt;
+}
+
 static MaybeGap showSameInstantiations(Program &P, const Effects &Does) {
+  if (MaybeGap Found = Does.Removes
+                           ? showNothingUninstantiated(P, Does.Dropped.front())
+                           : std::nullopt)
+    return Found;
   for (const MethodRef &M : Does.Dropped)
     for (const MethodRef &Each : P.hierarchy().instancesOf(M.Is->Pattern))
       if (Each.Is->Self != Each.Is->Pattern && !Does.Removes &&

@@ -128,7 +128,10 @@ Fix Speller::spellOverride(const SourceClass &Owner, const MethodSignature &M,
     return Result;
   std::optional<uint32_t> End = M.Spelling.DeclaratorEnd;
   if (!End)
-    return Impossible("a macro stands where 'override' would go");
+    return Impossible(
+        M.Spelling.NameFromMacro
+            ? "a macro declares it"
+            : "no place for 'override' is known to suit every build");
   StringRef Macro = findOverrideMacro(Owner.written());
   if (!Macro.empty() && !isIncludedBy(M.Loc.File, Macro) &&
       llvm::none_of(Owner.written().Methods,

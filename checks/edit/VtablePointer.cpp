@@ -22,8 +22,7 @@ static Place findUncompiledUse(Program &P, const SourceClass &Owner) {
   for (const auto *Hits : {&Found.Unaccounted, &Found.Harmless})
     if (!Hits->empty())
       return Hits->front().place();
-  for (llvm::StringRef Keyword :
-       {"delete", "dynamic_cast", "typeid", "reinterpret_cast", "sizeof"})
+  for (llvm::StringRef Keyword : ObjectKeywords)
     for (const Hit &Each : Text.words().hitsOf(wordOf(Keyword)))
       if (Text.words().isUnresolved(*Each.In) &&
           Text.mayHoldObject(Each.file(), Owner))

@@ -57,6 +57,10 @@ MaybeGap showNoWarning(Program &P, const Effects &Does) {
                      ? findClassUse(P, *Does.Owner, Use::Kind::NeverRead)
                      : Place())
     return gap(At, "compilers would warn that a variable is unused");
+  if (Place At = Does.DropsVtable
+                     ? findClassUse(P, *Does.Owner, Use::Kind::ReadUnset)
+                     : Place())
+    return gap(At, "GCC would warn that a variable is uninitialized");
   for (const MethodRef &M : Does.Dropped)
     if (M.In->Internal && !Does.Removes && !M.In->isDependent() &&
         !isAlwaysUsed(P, M) &&

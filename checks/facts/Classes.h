@@ -59,8 +59,8 @@ struct Method {
   /// Defaulted, deleted, or defined inline by a library.
   bool NeedsNoDefinition = false;
   bool NoDiscard = false;
-  /// A hash of the aliases and macros that name the parameters' types. Those
-  /// may stand for other types in another configuration.
+  /// A hash of the aliases and macros that name the parameters' types, or say
+  /// `const`. Those may stand for something else in another configuration.
   Id WrittenTypes = Id::None;
   /// This is set if the class is editable and the method is not implicit.
   std::optional<MethodSpelling> Spelling;

@@ -8,7 +8,7 @@
 
 namespace vtidy {
 
-/// A method, virtual or not, that is no constructor or destructor.
+/// A method, virtual or not, that is no constructor.
 struct MethodSignature {
   enum class Kind : uint8_t {
     Ordinary,
@@ -24,8 +24,8 @@ struct MethodSignature {
   Id Self = Id::None;
   Id Class = Id::None;
   std::string Name;
-  /// `(int, char) const`
-  std::string Parameters;
+  /// `(unsigned long) const`, and the same with aliases: `(size_t) const`.
+  std::string Parameters, WrittenParameters;
   Location Loc;
   Kind Is = Kind::Ordinary;
   /// A hash of the return type. None if that depends on a template argument.
@@ -39,9 +39,10 @@ struct MethodSignature {
   std::optional<uint32_t> Start;
   MethodSpelling Spelling;
 
+  bool isDestructor() const { return Name.starts_with("~"); }
   bool operator==(const MethodSignature &) const = default;
-  VTIDY_FIELDS(Self, Class, Name, Parameters, Loc, Is, Result, ResultClass,
-               Defaults, NoThrow, Start, Spelling)
+  VTIDY_FIELDS(Self, Class, Name, Parameters, WrittenParameters, Loc, Is,
+               Result, ResultClass, Defaults, NoThrow, Start, Spelling)
 };
 
 /// One declaration or definition of something that may have to go with a
@@ -78,9 +79,11 @@ struct Reference {
   /// For a name that only an instantiation resolves, a hash of the name.
   Id Target = Id::None;
   Location Loc;
+  /// See Use.
+  bool InMacro = false;
 
   auto operator<=>(const Reference &) const = default;
-  VTIDY_FIELDS(Target, Loc)
+  VTIDY_FIELDS(Target, Loc, InMacro)
 };
 
 } // namespace vtidy

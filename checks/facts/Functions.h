@@ -123,6 +123,8 @@ struct Use {
     /// is
     /// written out.
     NeverRead,
+    /// A local variable is read before anything but its vtable pointer is set.
+    ReadUnset,
     Last
   };
 
@@ -177,6 +179,7 @@ struct Symbol {
   bool StaticallyBound = false;
   /// Declared by the compiler.
   bool Implicit = false;
+  bool Instantiation = false;
   std::vector<std::string> LinkerNames;
   std::vector<Id> References;
   std::vector<Id> Dispatches;
@@ -184,8 +187,8 @@ struct Symbol {
 
   bool operator==(const Symbol &) const = default;
   VTIDY_FIELDS(Self, What, Name, Loc, Class, DeclaredIn, Exported, Internal,
-               Virtual, StaticallyBound, Implicit, LinkerNames, References,
-               Dispatches, Overriders)
+               Virtual, StaticallyBound, Implicit, Instantiation, LinkerNames,
+               References, Dispatches, Overriders)
 };
 
 } // namespace vtidy

@@ -36,6 +36,11 @@ public:
     const ir::Call *Call;
   };
   llvm::ArrayRef<CallSite> callsOf(Id Callee) const;
+  bool calls(Id Caller, Id Callee) const {
+    return llvm::any_of(callsOf(Callee), [&](const CallSite &Each) {
+      return Each.In->Self == Caller;
+    });
+  }
   /// Whether some code calls the function, or makes a callable of it.
   bool isNamed(Id Function) const;
 

@@ -42,7 +42,7 @@ Declarations::Declarations(llvm::ArrayRef<const Facts *> FactSets) {
     });
     Found.erase(llvm::unique(Found), Found.end());
     for (const Reference &Each : Found)
-      ByTarget[Each.Target].push_back(Each.Loc);
+      ByTarget[Each.Target].push_back(Each);
   }
   for (auto &[Target, Places] : ByTarget)
     llvm::sort(Places);

@@ -32,7 +32,7 @@ public:
   }
 
   /// Sorted. See Reference::Target.
-  llvm::ArrayRef<Location> referencesTo(Id Target) const {
+  llvm::ArrayRef<Reference> referencesTo(Id Target) const {
     return lookUp(ByTarget, Target);
   }
   llvm::ArrayRef<Reference> referencesIn(Id File, Range Bytes) const;
@@ -51,7 +51,7 @@ public:
 private:
   ListById<const MethodSignature *> Signatures, ByClass;
   ListById<const Declaration *> ByEntity, Usings;
-  ListById<Location> ByTarget;
+  ListById<Reference> ByTarget;
   /// Sorted by offset.
   ListById<Reference> ByFile;
   ListById<const Use *> ClassUses;

@@ -182,6 +182,20 @@ std::vector<KeptMethod> Liveness::keptNonVirtuals() const {
   return weigh(Named, Needed);
 }
 
+std::vector<const Symbol *> Liveness::instantiatedBy(Id Function) const {
+  std::vector<const Symbol *> Found;
+  llvm::SmallSetVector<Id, 8> Seen;
+  Seen.insert(Function);
+  for (size_t I = 0; I < Seen.size(); ++I)
+    forEachKeptBy(Seen[I], [&](Id Next) {
+      for (const Symbol *S : lookUp(Symbols, Next))
+        if (S->Instantiation && Seen.insert(Next))
+          Found.push_back(S);
+    });
+  llvm::sort(Found, byName);
+  return Found;
+}
+
 bool Liveness::isKept(const Symbol &S) const {
   return Kept.contains(S.Self) &&
          llvm::any_of(lookUp(Symbols, S.Self),

@@ -26,6 +26,9 @@ public:
   /// The functions that the project's source defines, sorted by name.
   std::vector<const Symbol *>
   functionsIn(llvm::ArrayRef<const Facts *> FactSets) const;
+  /// The project's instantiations that a function names, directly or through
+  /// others of them.
+  std::vector<const Symbol *> instantiatedBy(Id Function) const;
   bool isKept(const Symbol &S) const;
   bool isKept(Id Self) const { return Kept.contains(Self); }
   /// Whether kept code makes a virtual call that names the method.

@@ -47,6 +47,18 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
   return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
 }
 
+/// An override that has drifted loses its callers. So one that has callers of
+/// its own is likely an overload if it stands beside a true override, takes
+/// more than the base's, or builds on that.
+static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
+                       const Member &Base) {
+  return (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
+          Own.Function->Parameters.size() > Base.Function->Parameters.size() ||
+          P.bodies().calls(Own.Self, Base.Self)) &&
+         Own.Function->Parameters != Base.Function->Parameters &&
+         isCalled(P, Own.Self);
+}
+
 static void addNamesakes(Program &P, const SharedName &Names,
                          MissedOverrides &Found) {
   for (const OwnMember &Each : Names.Own) {
@@ -67,10 +79,11 @@ static void addNamesakes(Program &P, const SharedName &Names,
                      Names.ClassName, Names.Name,  Own.Loc};
         Miss->Base = {Base.Decl.Self, Base.Decl.Pattern, From.Class,
                       From.ClassName, Names.Name,        Base.Decl.Loc};
+        Miss->SeemsMeant = seemsMeant(P, Names, Own, Base.Decl);
         if (auto [Old, New] = Found.try_emplace(Own.Loc, *Miss);
-            Miss->How < Old->second.How ||
-            (Miss->How == Old->second.How &&
-             Miss->Own.ClassName < Old->second.Own.ClassName))
+            std::tuple(Miss->How, !Miss->SeemsMeant, Miss->Own.ClassName) <
+            std::tuple(Old->second.How, !Old->second.SeemsMeant,
+                       Old->second.Own.ClassName))
           Old->second = *Miss;
       }
   }
@@ -121,7 +134,8 @@ MissedOverrides findMissedOverrides(Program &P) {
     for (const SimilarName &Each : Set->SimilarNames)
       if (!isMisspelling(Each.Own.Name, Each.Base.Name))
         continue;
-      else if (isCalled(P, Each.Own.Self))
+      else if (isCalled(P, Each.Own.Self) ||
+               P.openness().uncompiled().mayName(wordOf(Each.Own.Name)))
         Called.insert(Each.Own.Pattern);
       else
         Misspelt.push_back(&Each);

@@ -26,6 +26,8 @@ struct MissedOverride {
   SimilarName::Side Own, Base;
   /// With `OneParameter`, its position from 1.
   size_t Parameter = 0;
+  /// It is called by its own name, and looks like an overload that was added.
+  bool SeemsMeant = false;
 };
 
 /// By the place of the method's name.

@@ -257,11 +257,6 @@ Place Uncompiled::mayOverride(const SourceClass &Owner, const Method &M) {
   return {};
 }
 
-bool Uncompiled::mayName(Word Name) const {
-  return llvm::any_of(Words.hitsOf(Name),
-                      [](const Hit &Each) { return !Each.In->Compiled; });
-}
-
 Place Uncompiled::mayName(const Method &M) {
   for (Word Spelling : Words.spellingsOf(identifierOf(M)))
     for (const Hit &Each : Words.hitsOf(Spelling))

@@ -19,7 +19,7 @@ public:
   Place mayOverride(const SourceClass &Owner, const Method &M);
   Place mayName(const Method &M);
   /// The same for any name, but without looking through macros.
-  bool mayName(Word Name) const;
+  bool mayName(Word Name) const { return Words.isInUncompiledText(Name); }
   /// Whether the class declares something with `Name` in another configuration:
   /// in an inactive branch, or through a macro's other definition.
   Place bodyMayHold(const SourceClass &Owner, llvm::StringRef Name);

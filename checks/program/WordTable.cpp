@@ -39,7 +39,7 @@ void WordTable::addHits(llvm::ArrayRef<const Facts *> FactSets) {
   for (StringRef Name :
        {StringRef("virtual"), StringRef("decltype"), StringRef("this"),
         StringRef("__is_final"), StringRef("throw_with_nested"),
-        StringRef("final"), StringRef("nodiscard"),
+        StringRef("final"), StringRef("override"), StringRef("nodiscard"),
         StringRef("warn_unused_result"), StringRef(PureSpecifier),
         StringRef(MaybeMacro), StringRef(Placeholder),
         StringRef(HiddenVisibilityName)})
@@ -52,6 +52,13 @@ void WordTable::addHits(llvm::ArrayRef<const Facts *> FactSets) {
       Hits.try_emplace(Each.Name);
     for (const NamedValue &Each : Set->Values)
       Hits.try_emplace(Each.Name);
+    for (const MethodSignature &Each : Set->Signatures)
+      Hits.try_emplace(wordOf(identifierOf(Each.Name)));
+    for (const Declaration &Each : Set->Declarations)
+      Hits.try_emplace(wordOf(identifierOf(Each.Name)));
+    if (Set->Level == Detail::Refactoring)
+      for (StringRef Keyword : ObjectKeywords)
+        Hits.try_emplace(wordOf(Keyword));
     for (const Class &Record : Set->Classes) {
       Hits.try_emplace(wordOf(Record.Identifier));
       for (const Method &M : Record.Methods)
@@ -60,12 +67,15 @@ void WordTable::addHits(llvm::ArrayRef<const Facts *> FactSets) {
   }
   for (const FileWords *File : All)
     for (const Passage &P : File->Passages)
-      for (const Occurrence &Each : P.Words)
+      for (const Occurrence &Each : P.Words) {
+        if (!P.Compiled)
+          InUncompiled.insert(Each.Name);
         if (Each.How == Form::Pasted)
           Pasted[Each.Name].push_back({File, &P, &Each});
         else if (Each.How == Form::Target || Each.How == Form::Include ||
                  Hits.contains(Each.Name))
           Hits[Each.Name].push_back({File, &P, &Each});
+      }
 }
 
 void WordTable::findReached() {

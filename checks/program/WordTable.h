@@ -30,6 +30,10 @@ struct Hit {
 
 using WordSet = llvm::SmallSetVector<Word, 4>;
 
+/// With these, code can tell whether an object has a vtable pointer.
+constexpr llvm::StringRef ObjectKeywords[] = {
+    "delete", "dynamic_cast", "typeid", "reinterpret_cast", "sizeof"};
+
 class WordTable {
 public:
   explicit WordTable(llvm::ArrayRef<const Facts *> FactSets);
@@ -40,13 +44,18 @@ public:
   const FileWords &of(Id File) const;
   Includes &includes() { return Included; }
 
-  /// In order of path. Word::None gives what is done with parameters.
+  /// In order of path. Word::None gives what is done with parameters. Only the
+  /// words that addHits() lists have any.
   llvm::ArrayRef<Hit> hitsOf(Word Name) const { return find(Hits, Name); }
   /// The passages that define the word; `At` is null.
   llvm::ArrayRef<Hit> definitionsOf(Word Name) const {
     return find(Definitions, Name);
   }
   bool isMacro(Word Name) const;
+  /// This holds for any word.
+  bool isInUncompiledText(Word Name) const {
+    return InUncompiled.contains(Name);
+  }
   bool isUnresolved(const Passage &P) const {
     return !P.Compiled || Reached.contains(&P);
   }
@@ -96,6 +105,7 @@ private:
   Includes Included;
   llvm::DenseMap<Id, const FileWords *> ByFile;
   HitsByWord Hits, Definitions, Pasted;
+  llvm::DenseSet<Word> InUncompiled;
   llvm::DenseSet<const Passage *> Reached;
   llvm::DenseSet<const Passage *> Deriving;
   llvm::DenseSet<const Passage *> Unnamed;

@@ -94,9 +94,14 @@ static std::optional<Finding> checkFromVoid(Program &P, const Function &In,
   const ObjectTypes &Types = P.types();
   Reaching Seen = P.classFlow().reaching(In, Cast.Operand);
   // With several kinds of object, something else tells the code which it has.
+  // And a member that has several users may give each its own pointer back.
+  bool IsShared =
+      ir::definitionOf<ir::Parameter>(In.Body, Cast.Operand) == nullptr ||
+      P.bodies().callsOf(In.Self).empty();
   if (llvm::any_of(Seen.ConvertedFrom, [&](Id Each) {
-        return !Types.isOrDerivesFrom(Each, Cast.To) &&
-               !Types.isOrDerivesFrom(Cast.To, Each);
+        return Each == Cast.To ? IsShared
+                               : !Types.isOrDerivesFrom(Each, Cast.To) &&
+                                     !Types.isOrDerivesFrom(Cast.To, Each);
       }))
     return std::nullopt;
   std::ranges::sort(Seen.ConvertedFrom, {},

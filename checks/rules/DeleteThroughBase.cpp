@@ -1,22 +1,25 @@
 // vtidy-delete-through-base; see docs/checks/delete-through-base.md.
 
 #include "edit/TokenEdits.h"
+#include "program/flow/Guards.h"
 #include "rules/Context.h"
 
 namespace vtidy {
 
-/// Whether the function has a `delete` of its own for the subclass, as in `if
-/// (N->Leaf) delete (Leaf *)N; else delete N;`.
-static bool castsBackTo(const ObjectTypes &Types, const Function &In,
-                        Id Class) {
-  return llvm::any_of(ir::allOf<ir::Cast>(In.Body), [&](const auto &Each) {
-    const ir::Cast &Cast = *Each.second;
-    return (Cast.How == ir::Cast::Kind::Down ||
-            Cast.How == ir::Cast::Kind::Dynamic) &&
-           Types.isOrDerivesFrom(Class, Cast.To) &&
-           llvm::any_of(ir::allOf<ir::Destroy>(In.Body), [&](const auto &End) {
-             return End.second->Class == Cast.To;
-           });
+/// Whether the function deals with the subclass apart, as in `if (N->Leaf)
+/// delete (Leaf *)N; else delete N;`, or leaves that to a helper.
+static bool castsBackTo(Program &P, const Function &In, Id Class) {
+  auto Deletes = [](const Function &Body, Id Target) {
+    return llvm::any_of(
+        ir::allOf<ir::Destroy>(Body.Body),
+        [&](const auto &End) { return End.second->Class == Target; });
+  };
+  return llvm::any_of(findDowncastTargets(In.Body), [&](Id Target) {
+    bool Found = Deletes(In, Target);
+    for (auto [Index, Call] : ir::allOf<ir::Call>(In.Body))
+      for (const Function *Callee : P.bodies().of(Call->Callee))
+        Found |= Deletes(*Callee, Target);
+    return Found && P.types().isOrDerivesFrom(Class, Target);
   });
 }
 
@@ -28,7 +31,7 @@ static void checkDelete(Context &C, const Function &In, const ir::Destroy &End,
   llvm::erase_if(Wrong, [&](const FlowItem::Object &Each) {
     return !Each.OnHeap || Each.Class == Base.Self ||
            !Types.isOrDerivesFrom(Each.Class, Base.Self) ||
-           castsBackTo(Types, In, Each.Class);
+           castsBackTo(C.P, In, Each.Class);
   });
   if (Wrong.empty())
     return;

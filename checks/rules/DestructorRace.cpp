@@ -75,7 +75,11 @@ bool RaceChecker::isStoppedFirst(Id Subclass, const Thread &Started) {
 
 bool RaceChecker::mayRace(Id Subclass, const MethodRef &Override,
                           const Thread &Started) {
-  if (H.findClass(Subclass)->Abstract && !H.subclassesOf(Subclass).empty())
+  // A class that exists only as a base is judged in its subclasses.
+  bool OnlyBase = H.findClass(Subclass)->Abstract ||
+                  (Code.creationsOf(Subclass).empty() &&
+                   !C.P.openness().ofClass(*H.sourceClassOf(Subclass)));
+  if (OnlyBase && !H.subclassesOf(Subclass).empty())
     return false;
   return llvm::none_of(H.lineageOf(Subclass),
                        [&](Id Each) {

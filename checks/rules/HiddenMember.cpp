@@ -28,6 +28,8 @@ struct Hidden {
   Hiding How = Hiding::None;
   const Inherited *From = nullptr;
   const Member *Is = nullptr;
+  /// See InheritedMember.
+  bool Narrowed = false;
 };
 
 } // namespace
@@ -91,7 +93,7 @@ static Hidden findWorst(const Program &P, const SharedName &Names,
         continue;
       if (behavesAlike(Own, Base.Decl))
         return {};
-      Worst = {How, &From, &Base.Decl};
+      Worst = {How, &From, &Base.Decl, Base.Narrowed};
     }
   return Worst;
 }
@@ -194,6 +196,16 @@ static bool isHarmless(Program &P, const SharedName &Names,
          });
 }
 
+/// Whether the two methods are built to be chosen by the static type: they are
+/// templates, or one narrows the other's result, and no object of the subclass
+/// is seen to run the base's; or the base's hands over to the subclass's.
+static bool isStaticByDesign(Program &P, const Member &Own, const Hidden &Found,
+                             const BoundCalls &Calls) {
+  return P.bodies().calls(Found.Is->Self, Own.Self) ||
+         (!Calls.Reached && P.scope().WholeProgram &&
+          (Own.Function->Template || Found.Narrowed));
+}
+
 static Finding describeHiding(Program &P, const SharedName &Names,
                               const Member &Own, const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
@@ -215,6 +227,8 @@ static Finding describeHiding(Program &P, const SharedName &Names,
     F.Message += ", though no such object is seen to get to the base's version";
     return F;
   }
+  if (isStaticByDesign(P, Own, Found, Calls))
+    F.Level = Severity::Remark;
   for (const Location &Each :
        llvm::ArrayRef(Calls.Places).take_front(MostExamples))
     F.Notes.push_back({Each, "this call runs '" + Base + "', even on a '" +
@@ -252,6 +266,11 @@ static Finding describeMiss(Program &P, const MissedOverride &Miss) {
                                      "but {2}; virtual calls will not reach it",
                                      Subject, Base, describeDifference(Miss)),
             .Notes = {{Miss.Base.Loc, "'" + Base + "' is declared here"}}};
+  if (Miss.SeemsMeant) {
+    F.Level = Severity::Remark;
+    F.Message += ", though it has callers of its own";
+    return F;
+  }
   std::vector<const Use *> Calls =
       P.usage().of(Miss.Base.Self, Use::Kind::VirtualCall);
   llvm::erase_if(Calls, [&](const Use *Call) {

@@ -44,7 +44,13 @@ static bool onlyRenames(Program &P, const Class &Inheritor, Id Made) {
   });
 }
 
-static void checkClone(Context &C, const MethodRef &M, Id Made) {
+constexpr size_t FewClasses = 4;
+
+/// The classes that cannot be copied whole, each with its finding.
+using Uncopyable = std::vector<std::pair<const Class *, Finding>>;
+
+static void checkClone(Context &C, const MethodRef &M, Id Made,
+                       Uncopyable &Found) {
   const Hierarchy &H = C.P.hierarchy();
   std::vector<std::pair<const Class *, AddedPart>> Inheritors;
   llvm::SmallDenseSet<Id> Inheriting, Overriding;
@@ -65,7 +71,6 @@ static void checkClone(Context &C, const MethodRef &M, Id Made) {
     }
   }
   // Where most classes do without, that is the design.
-  constexpr size_t FewClasses = 4;
   if (Inheriting.size() > Overriding.size() &&
       (Inheriting.size() > FewClasses || Made == Id::None))
     return;
@@ -76,19 +81,49 @@ static void checkClone(Context &C, const MethodRef &M, Id Made) {
     Finding F = describeInheritor(C.P, *Inheritor, M, Made);
     if (Made != Id::None)
       F.Notes.push_back({Lost.Loc, "the copy lacks " + Lost.Description});
-    C.report(std::move(F));
+    Found.emplace_back(Inheritor, std::move(F));
   }
 }
 
+static Id rootOf(const Hierarchy &H, MethodRef M) {
+  while (MethodRef Above = M.Is->Overrides.empty()
+                               ? MethodRef()
+                               : H.findMethod(M.Is->Overrides.front()))
+    M = Above;
+  return M.Is->Pattern;
+}
+
 static void runInheritedClone(Context &C) {
-  for (const SourceClass &Owner : C.P.hierarchy().sourceClasses())
+  const Hierarchy &H = C.P.hierarchy();
+  std::map<Id, Uncopyable> ByRoot;
+  for (const SourceClass &Owner : H.sourceClasses())
     for (const Class *Record : Owner.Records)
       for (const Method &Each : Record->Methods) {
         MethodRef M{Record, &Each};
         if (Id Made = findClonedClass(C.P, M);
             Made != Id::None || refusesToClone(C.P, M))
-          checkClone(C, M, Made);
+          checkClone(C, M, Made, ByRoot[rootOf(H, M)]);
       }
+
+  llvm::StringSet<> Names;
+  for (const SourceClass &Each : H.sourceClasses())
+    Names.insert(Each.written().Name);
+  auto IsHelper = [&](const Class &Record) {
+    auto [Outer, Own] = llvm::StringRef(Record.Name).rsplit("::");
+    return C.P.openness().isConfined(*H.sourceClassOf(Record.Self)) ||
+           (!Own.empty() && Names.contains(Outer));
+  };
+  for (auto &[Root, Found] : ByRoot) {
+    llvm::SmallDenseSet<Id> Classes;
+    for (const Class *Each : llvm::make_first_range(Found))
+      Classes.insert(Each->Pattern);
+    for (auto &[Inheritor, F] : Found) {
+      // Where many do without, the private helpers among them are never copied.
+      if (Classes.size() > 2 * FewClasses && IsHelper(*Inheritor))
+        F.Level = Severity::Remark;
+      C.report(std::move(F));
+    }
+  }
 }
 
 const Rule check::InheritedClone{

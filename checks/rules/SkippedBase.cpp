@@ -107,7 +107,10 @@ static void checkSiblings(Context &C, Id InheritedPattern) {
                     (!Inherited.Is->Pure || doesSomething(C.P, Inherited));
     if (!Required && !isOddOneOut(C.P, Odd, Inherited, Callers, Counted - 1))
       continue;
-    Finding F{.Level = Severity::Warning,
+    // One sibling is weak evidence, unless some state is plainly left behind.
+    bool Weak =
+        !Required && Callers == 1 && effectsOf(C.P, Inherited).Written.empty();
+    Finding F{.Level = Weak ? Severity::Remark : Severity::Warning,
               .Loc = Odd.Body->Loc,
               .Subject = Odd.M.name(),
               .Message = llvm::formatv(

@@ -1,6 +1,7 @@
 // vtidy-slicing; see docs/checks/slicing.md.
 
 #include "program/Copies.h"
+#include "program/flow/Guards.h"
 #include "program/flow/Members.h"
 #include "rules/Context.h"
 
@@ -25,8 +26,8 @@ public:
 
 private:
   bool copiesOwnBase(const Function &In, const ir::CopyAs &Copy);
-  std::optional<Finding> findLoss(const Function &In, const ir::CopyAs &Copy,
-                                  llvm::StringRef Verb);
+  std::optional<Finding> findLoss(const Function &In, size_t Index,
+                                  const ir::CopyAs &Copy, llvm::StringRef Verb);
 
   Context &C;
   const ObjectTypes &Types;
@@ -58,11 +59,32 @@ static const char *verbFor(const Function &In, size_t Index,
              : "copied";
 }
 
+/// The subclasses that the function deals with before it gets to the copy: in
+/// an earlier handler, or under a test.
+static std::vector<Id> findHandledApart(const Function &In, size_t Index,
+                                        const ir::CopyAs &Copy) {
+  ir::Code Before = llvm::ArrayRef(In.Body).take_front(Index);
+  std::vector<Id> Classes;
+  if (findGuarded(In.Body)[Index])
+    Classes = findDowncastTargets(Before);
+  if (ir::definitionOf<ir::Catch>(In.Body, Copy.Object))
+    for (auto [At, Handler] : ir::allOf<ir::Catch>(Before))
+      Classes.push_back(Handler->Class);
+  return Classes;
+}
+
 std::optional<Finding> SlicingChecker::findLoss(const Function &In,
+                                                size_t Index,
                                                 const ir::CopyAs &Copy,
                                                 llvm::StringRef Verb) {
   std::vector<FlowItem::Object> Objects =
       C.P.classFlow().reaching(In, Copy.Object).Objects;
+  for (Id Apart :
+       Objects.empty() ? std::vector<Id>() : findHandledApart(In, Index, Copy))
+    if (Apart != Copy.Class && Types.isOrDerivesFrom(Apart, Copy.Class))
+      llvm::erase_if(Objects, [&](const FlowItem::Object &Each) {
+        return Types.isOrDerivesFrom(Each.Class, Apart);
+      });
   sortByName(Types, Objects);
   if (Copy.Class != Copy.As)
     Objects.insert(Objects.begin(), {Copy.Class, false});
@@ -110,7 +132,8 @@ void SlicingChecker::check(const Function &In, size_t Index,
                            const ir::CopyAs &Copy) {
   if (Copy.Explicit || copiesOwnBase(In, Copy))
     return;
-  std::optional<Finding> F = findLoss(In, Copy, verbFor(In, Index, Copy));
+  std::optional<Finding> F =
+      findLoss(In, Index, Copy, verbFor(In, Index, Copy));
   if (!F)
     return;
   F->Level = Severity::Warning;

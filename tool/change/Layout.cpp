@@ -15,8 +15,8 @@ Plan layOut(Plan P, llvm::StringRef Root) {
     std::vector<Edit> Edits(File.Edits.edits().begin(),
                             File.Edits.edits().end());
     File.Edits.add(keepAlignment(File.Original, Edits));
-    File.Edits =
-        keepFormat(absolutePath(Path, Root), File.Original, File.Edits);
+    File.Edits = keepFormat(absolutePath(Path, Root), File.Original,
+                            removeEmptiedLines(File.Original, File.Edits));
   }
   return P;
 }

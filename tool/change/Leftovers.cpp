@@ -3,6 +3,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace vtidy {
 
@@ -15,6 +16,26 @@ bool removesDeclarations(StringRef Text, const Patch &Edits) {
            return Each.Text.empty() &&
                   (Old.ends_with(";") || Old.ends_with("}"));
          });
+}
+
+/// Comments that come in pairs, and count as code.
+static constexpr std::pair<StringRef, StringRef> Marks[] = {
+    {"@{", "@}"},
+    {"NOLINTBEGIN", "NOLINTEND"},
+    {"clang-format off", "clang-format on"}};
+
+Patch removeEmptiedLines(StringRef Text, const Patch &Edits) {
+  Patch Result;
+  for (Edit Each : Edits.edits()) {
+    size_t Start = Text.take_front(Each.Bytes.Begin).rfind('\n') + 1;
+    size_t End = Text.find('\n', Each.Bytes.End);
+    if (Each.Text.empty() && End != StringRef::npos &&
+        Text.slice(Start, Each.Bytes.Begin).trim().empty() &&
+        Text.slice(Each.Bytes.End, End).trim().empty())
+      Each.Bytes = {uint32_t(Start), uint32_t(End + 1)};
+    Result.add(Each);
+  }
+  return Result;
 }
 
 namespace {
@@ -58,6 +79,7 @@ private:
   /// The comment lines that end just before `End`, and are no more indented
   /// than `Indent`.
   Span commentBefore(size_t End, size_t Indent) const;
+  bool names(Span Comment, Span Declaration) const;
   void removeComment(Span Declaration);
   bool removeEmptied(size_t Line, size_t Indent);
   void removeBlanks(size_t Above, size_t Below);
@@ -95,11 +117,10 @@ LineRemover::Role LineRemover::classify(size_t Line) const {
     return Roles.back() == Role::Comment ? Role::Comment : Role::Code;
   if (Lines[Line].Tokens.empty())
     return Role::Blank;
-  // Such a comment has a partner elsewhere.
-  auto IsIn = [&](StringRef Mark) { return textOf(Line).contains(Mark); };
-  static constexpr StringRef Marks[] = {
-      "@{",          "@}",        "@name",         "\\name",
-      "NOLINTBEGIN", "NOLINTEND", "clang-format o"};
+  auto IsIn = [&](const auto &Pair) {
+    return textOf(Line).contains(Pair.first) ||
+           textOf(Line).contains(Pair.second);
+  };
   if (Code.empty())
     return llvm::any_of(Marks, IsIn) ? Role::Code : Role::Comment;
   auto [First, Rest] = StringRef(Code).split(' ');
@@ -150,7 +171,8 @@ std::optional<Range> LineRemover::remove(Range Bytes) {
   while (Whole.End < Lines.size() &&
          ((Lines[Whole.End].StartsInToken && codeOf(Whole.End).empty()) ||
           (Roles[Whole.End] == Role::Comment &&
-           indentOf(Whole.End) > indentOf(Whole.First))))
+           (indentOf(Whole.End) > indentOf(Whole.First) ||
+            textOf(Whole.End).ltrim().substr(3).starts_with("<")))))
     ++Whole.End;
   if (Whole.End < Lines.size() && Lines[Whole.End].StartsInToken)
     return Bytes;
@@ -172,13 +194,32 @@ LineRemover::Span LineRemover::commentBefore(size_t End, size_t Indent) const {
   return {First, End};
 }
 
-/// A doc comment is about one declaration, a plain one about all that follow it
-/// without a gap, and one with a ruler about all up to the next ruler.
+/// Whether the comment holds the name of the function that is declared.
+bool LineRemover::names(Span Comment, Span Declaration) const {
+  std::string Code;
+  for (size_t Line = Declaration.First; Line < Declaration.End; ++Line)
+    Code += codeOf(Line);
+  StringRef Name = StringRef(Code).split(" (").first.rsplit(' ').second;
+  llvm::SmallVector<StringRef> Words;
+  llvm::SplitString(Text.slice(Lines[Comment.First].Bytes.Begin,
+                               Lines[Comment.End - 1].Bytes.End),
+                    Words, " \t\r\n/*:.,()`'\"");
+  return llvm::is_contained(Words, Name);
+}
+
+/// A doc comment is about one declaration, as is one that names it. Else a
+/// plain one about all that follow it without a gap, and one with a ruler about
+/// all up to the next ruler.
 void LineRemover::removeComment(Span Declaration) {
   Span Above = commentBefore(Declaration.First, indentOf(Declaration.First));
-  if (Above.First == Above.End ||
+  // The first comment in a file is about the file.
+  if (Above.First == Above.End || Above.First == 0 ||
       (Above.End < Lines.size() && Lines[Above.End].StartsInToken))
     return;
+  if (names(Above, Declaration)) {
+    Gone.set(Above.First, Above.End);
+    return;
+  }
   size_t Next = kept(Declaration.End, 1);
   bool HeadsOthers =
       roleOf(kept(Declaration.End, 1, /*SkipBlanks=*/false)) == Role::Code &&
@@ -208,7 +249,6 @@ bool LineRemover::removeEmptied(size_t Line, size_t Indent) {
   size_t Above = kept(Line, -1), Below = kept(Line, 1);
   std::string Opener = codeOf(Above), Closer = codeOf(Below);
   if (roleOf(Above) == Role::Comment && endsSection(Below)) {
-    // The first comment in a file is about the file.
     Span Heading = commentBefore(Above + 1, Indent);
     if (Heading.First == Heading.End || Heading.First == 0 ||
         roleOf(Heading.First - 1) == Role::Code)
@@ -223,9 +263,18 @@ bool LineRemover::removeEmptied(size_t Line, size_t Indent) {
   size_t First = Above;
   if (Opener == "{ " && codeOf(Above - 1) == "namespace ")
     Opener = codeOf(--First) + Opener;
-  if ((Opener != "namespace { " || (Closer != "} " && Closer != "} ; ")) &&
+  bool InMarks = Opener.empty() && Closer.empty() &&
+                 llvm::any_of(Marks, [&](const auto &Pair) {
+                   return textOf(Above).contains(Pair.first) &&
+                          textOf(Below).contains(Pair.second);
+                 });
+  if (!InMarks &&
+      (Opener != "namespace { " || (Closer != "} " && Closer != "} ; ")) &&
       (!StringRef(Opener).starts_with("# if") || Closer != "# endif "))
     return false;
+  while (InMarks &&
+         (Lines[First].StartsInToken || textOf(First - 1).contains("@name")))
+    --First;
   if (Below + 1 < Lines.size() && Lines[Below + 1].StartsInToken)
     return false;
   Gone.set(First, Below + 1);

@@ -14,6 +14,9 @@
 
 namespace vtidy {
 
+/// Widens each edit that deletes all the words of a line to the whole line.
+Patch removeEmptiedLines(llvm::StringRef Text, const Patch &Edits);
+
 /// Whether each edit deletes a whole declaration.
 bool removesDeclarations(llvm::StringRef Text, const Patch &Edits);
 

@@ -14,7 +14,7 @@ struct Removable {
   /// What it is, if it is no such method.
   const Declaration *Other = nullptr;
   std::vector<Edit> Edits;
-  std::vector<Location> NamedAt;
+  std::vector<Reference> NamedAt;
   bool Goes = true;
   /// Why it stays even if nothing names it.
   std::string Reason;
@@ -140,8 +140,8 @@ void RemovalPlanner::addDependents() {
       return;
     Removable New{.Other = &D};
     if (D.What == Declaration::Kind::Internal)
-      for (const Hit &Use :
-           P.openness().uncompiled().words().hitsOf(wordOf(D.Name)))
+      for (const Hit &Use : P.openness().uncompiled().words().hitsOf(
+               wordOf(identifierOf(D.Name))))
         if (!Use.In->Compiled && Use.file() == D.Loc.File)
           New.Reason = gap(Use.place(),
                            "'{0}' would be unused, but code that was not "
@@ -182,28 +182,40 @@ llvm::SmallVector<size_t> RemovalPlanner::holdersOf(const Location &Loc) const {
 
 /// Returns whether something that was going stays.
 bool RemovalPlanner::settleNames(Removable &Each) {
-  auto IsOwnText = [&](const Location &Loc) {
+  llvm::erase_if(Each.NamedAt, [&](const Reference &Use) {
     return llvm::any_of(Each.Edits, [&](const Edit &Cut) {
-      return Cut.File == Loc.File && Cut.Bytes.contains(Loc.Offset);
+      return Cut.File == Use.Loc.File && Cut.Bytes.contains(Use.Loc.Offset);
     });
-  };
-  llvm::erase_if(Each.NamedAt, IsOwnText);
-  auto Remaining = llvm::find_if(Each.NamedAt, [&](const Location &Loc) {
-    return holdersOf(Loc).empty();
   });
-  if (Remaining != Each.NamedAt.end()) {
-    if (!Each.Goes)
-      return false;
-    keep(Each, Each.Other
-                   ? ""
-                   : gap(placeOf(P, *Remaining), "code that stays names it")
-                         .explain());
+  auto Stays = [&](const Reference &Use) { return holdersOf(Use.Loc).empty(); };
+  auto Remaining = llvm::find_if(Each.NamedAt, Stays);
+  if (Each.Goes && Remaining != Each.NamedAt.end()) {
+    keep(Each,
+         (Each.Other
+              ? gap(placeOf(P, Each.Other->Loc),
+                    "in another configuration '{0}' may be left unused",
+                    Each.Other->Name)
+              : gap(placeOf(P, Remaining->Loc), "code that stays names it"))
+             .explain());
     return true;
   }
-  if (Each.Goes || !Each.Other || Each.NamedAt.empty())
+  if (Each.Goes || !Each.Other)
     return false;
-  // It would be left unused, so one of its users has to stay too.
-  for (size_t User : holdersOf(Each.NamedAt.back()))
+  // Lest it be left unused, one of its users has to stay too. If it has some
+  // that every configuration compiles, then one of those.
+  const Location &Own = Each.Other->Loc;
+  std::vector<Reference> Users;
+  llvm::copy_if(
+      Each.NamedAt, std::back_inserter(Users), [&](const Reference &Use) {
+        return !Use.InMacro &&
+               !isConditional(P, Use.Loc,
+                              Use.Loc.File == Own.File ? Own.Offset : 0);
+      });
+  if (Users.empty())
+    Users = Each.NamedAt;
+  if (Users.empty() || llvm::any_of(Users, Stays))
+    return false;
+  for (size_t User : holdersOf(Users.back().Loc))
     keep(All[User], Each.Reason);
   return true;
 }
@@ -267,16 +279,20 @@ MaybeGap RemovalPlanner::showStaysAbstract(const MethodRef &M) const {
 /// An inactive branch in the text may be the one user of a function that
 /// another such branch defines.
 MaybeGap RemovalPlanner::showNoUncompiledHelper(const Edit &Cut) const {
-  WordTable &Words = P.openness().uncompiled().words();
-  for (const Passage &Inside : Words.of(Cut.File).Passages)
+  const FileWords &File = P.openness().uncompiled().words().of(Cut.File);
+  llvm::SmallDenseSet<Word> Called;
+  for (const Passage &Inside : File.Passages)
     if (!Inside.Compiled && Cut.Bytes.contains(Inside.Bytes.Begin))
-      for (const Occurrence &Call : Inside.Words)
-        if (Call.How == Form::Call || Call.How == Form::NestedCall)
-          for (const Hit &Other : Words.hitsOf(Call.Name))
-            if (Other.file() == Cut.File && Other.At->How == Form::Plain &&
-                !Cut.Bytes.contains(Other.In->Bytes.Begin))
-              return gap(Other.place(), "in another configuration a function "
-                                        "may be left unused");
+      for (const Occurrence &Each :
+           llvm::make_filter_range(Inside.Words, isCall))
+        Called.insert(Each.Name);
+  for (const Passage &Outside : File.Passages)
+    if (!Called.empty() && !Outside.Compiled &&
+        !Cut.Bytes.contains(Outside.Bytes.Begin))
+      for (const Occurrence &Each : Outside.Words)
+        if (Each.How == Form::Plain && Called.contains(Each.Name))
+          return gap({File.Path, Each.Line},
+                     "in another configuration a function may be left unused");
   return std::nullopt;
 }
 
@@ -317,7 +333,9 @@ std::vector<Finding> RemovalPlanner::steps() const {
   for (auto [Position, Each] : llvm::enumerate(All)) {
     if (!Each.Goes)
       continue;
-    std::vector<Location> Ties = Each.NamedAt;
+    std::vector<Location> Ties;
+    for (const Reference &Use : Each.NamedAt)
+      Ties.push_back(Use.Loc);
     for (const Edit &Cut : Each.Edits)
       Ties.push_back({Cut.File, Cut.Bytes.Begin});
     for (const Location &Loc : Ties)

@@ -1,6 +1,7 @@
 // vtidy refactor make-virtual; see docs/refactoring.md.
 
 #include "edit/MakeVirtual.h"
+#include "edit/AddOverride.h"
 #include "refactor/Refactoring.h"
 #include "rules/Context.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,9 +10,13 @@ namespace vtidy {
 
 using llvm::StringRef;
 
-static std::string withoutBlanks(StringRef Text) {
+/// Without blanks, and without the `int` in `unsigned int`.
+static std::string condense(StringRef Text) {
   std::string Dense = Text.str();
   llvm::erase_if(Dense, llvm::isSpace);
+  for (StringRef Size : {"signed", "short", "long"})
+    for (size_t At; (At = Dense.find(Size.str() + "int")) != std::string::npos;)
+      Dense.erase(At + Size.size(), 3);
   return Dense;
 }
 
@@ -31,7 +36,7 @@ findNamedMethod(const ProjectState &Now) {
     return llvm::createStringError("'" + Given +
                                    "' is not of the form CLASS::METHOD");
   StringRef ClassName = Given.take_front(Colons);
-  std::string Wanted = withoutBlanks(Given.drop_front(Colons + 2));
+  std::string Wanted = condense(Given.drop_front(Colons + 2));
   std::vector<const SourceClass *> Classes = findClassesNamed(Now.P, ClassName);
   if (Classes.empty())
     return unknownClass(Now.P, ClassName);
@@ -40,8 +45,9 @@ findNamedMethod(const ProjectState &Now) {
   for (const SourceClass *Each : Classes)
     for (const MethodSignature *M :
          Now.P.declarations().methodsOf(Each->Self)) {
-      std::string Name = withoutBlanks(M->Name);
-      if (Wanted == Name || Wanted == Name + withoutBlanks(M->Parameters))
+      std::string Name = condense(M->Name);
+      if (Wanted == Name || Wanted == Name + condense(M->Parameters) ||
+          Wanted == Name + condense(M->WrittenParameters))
         Found.push_back(M);
       if (StringRef(Wanted).starts_with(Name + "("))
         Namesakes.push_back(M);
@@ -104,6 +110,12 @@ static std::string reportVirtual(const ProjectState &Before,
                     Named.Is->Self))
               Calls.try_emplace(Call->Loc, Other.name());
   }
+  for (Id Pattern : llvm::drop_begin(Patterns))
+    if (const MethodSignature *M =
+            After.P.declarations().findSignature(Pattern);
+        M && overrides(H, *M) && !isMarked(H, *M))
+      Out << After.shown(M->Loc) << ": '" << fullName(After.P, *M)
+          << "' overrides it, but 'override' would not suit every build\n";
   for (const auto &[Loc, Other] : Calls)
     Out << After.shown(Loc) << ": this call may now run '" << Other << "'\n";
   return llvm::formatv(

@@ -74,7 +74,10 @@ Value BodyLowering::lowerConstruction(const CXXConstructExpr *E, Value Target) {
   if (isCell(roleOf(TU, E->getType())))
     return makeContent(E->getType(), Call.Arguments, E);
 
-  bool Explicit = E == Requested || isa<CXXTemporaryObjectExpr>(E);
+  // A second argument says how to copy, so it is no copy by accident.
+  bool Explicit =
+      E == Requested || isa<CXXTemporaryObjectExpr>(E) ||
+      (Call.Arguments.size() > 1 && !isa<CXXDefaultArgExpr>(Call.Arguments[1]));
   if (Target == Value::None)
     Target = newObject(E->getType(), Storage::Automatic, E->getExprLoc());
   Values Arguments{Target};

@@ -166,6 +166,10 @@ private:
   Node nodeFor(const Call &I) {
     bool Virtual = I.How == CallKind::Virtual;
     pass(I.Callee, Virtual, I.Arguments);
+    if (std::optional<uint32_t> Position =
+            Virtual ? std::nullopt : Flow.findReturnedParameter(I.Callee);
+        Position && *Position < I.Arguments.size())
+      return nodeOf(I.Arguments[*Position]);
     Node Returned = Graph.result(I.Callee, Virtual);
     MethodRef Method =
         Virtual ? Flow.Classes.findMethod(I.Callee) : MethodRef();
@@ -256,6 +260,30 @@ bool ClassFlow::isOpen(const MethodRef &M) {
   if (New)
     Found->second = bool(Open.aboutOverrides(M));
   return Found->second;
+}
+
+std::optional<uint32_t> ClassFlow::findReturnedParameter(Id Callee) {
+  if (auto [Known, New] = Returned.try_emplace(Callee); !New)
+    return Known->second;
+  std::optional<uint32_t> Common;
+  for (const Function *F : Code.of(Callee))
+    for (auto [Index, Exit] : allOf<Return>(F->Body)) {
+      Value V = Exit->Result;
+      while (const auto *Inner = definitionOf<Call>(F->Body, V)) {
+        std::optional<uint32_t> Position =
+            Inner->How == CallKind::Virtual
+                ? std::nullopt
+                : findReturnedParameter(Inner->Callee);
+        V = Position && *Position < Inner->Arguments.size()
+                ? Inner->Arguments[*Position]
+                : Value::None;
+      }
+      const auto *Given = definitionOf<Parameter>(F->Body, V);
+      if (!Given || Given->Position != Common.value_or(Given->Position))
+        return std::nullopt;
+      Common = Given->Position;
+    }
+  return Returned[Callee] = Common;
 }
 
 ClassFlow::Node ClassFlow::cellOf(Id Variable) {

@@ -66,6 +66,9 @@ private:
   bool isUsableElsewhere(const Visibility &Seen);
   bool hasUnseenCallers(const Function &F);
   bool isOpen(const MethodRef &M);
+  /// Set for a function that always returns one of its arguments, as a chained
+  /// setter does. Each of its callers gets back only its own.
+  std::optional<uint32_t> findReturnedParameter(Id Callee);
   /// The node for what a member or global holds, and that for its address.
   Node cellOf(Id Variable);
   Node addressOf(Id Variable);
@@ -80,6 +83,7 @@ private:
   ListById<const Variable *> Variables;
   llvm::DenseMap<Id, CellNodes> Cells;
   llvm::DenseMap<Id, bool> OpenMethods;
+  llvm::DenseMap<Id, std::optional<uint32_t>> Returned;
   /// The node of each instruction's result.
   llvm::DenseMap<const Function *, std::vector<Node>> Results;
 };

@@ -67,6 +67,14 @@ llvm::BitVector findGuarded(Code Body) {
   return Guarded;
 }
 
+std::vector<Id> findDowncastTargets(Code Body) {
+  std::vector<Id> Targets;
+  for (auto [Index, Each] : allOf<Cast>(Body))
+    if (Each->How == Cast::Kind::Down || Each->How == Cast::Kind::Dynamic)
+      Targets.push_back(Each->To);
+  return Targets;
+}
+
 /// Whether two values are one, or are read from a variable that nothing else
 /// touches in between.
 static bool isSameObject(Code Body, Value First, Value Second) {

@@ -16,6 +16,10 @@ namespace vtidy {
 /// One bit for each instruction. It errs towards "guarded".
 llvm::BitVector findGuarded(ir::Code Body);
 
+/// The classes to which a function casts something down, with or without a
+/// test.
+std::vector<Id> findDowncastTargets(ir::Code Body);
+
 /// A branch on what a virtual method of some object returns.
 struct MethodTest {
   const ir::Call *Call;
