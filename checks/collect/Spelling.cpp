@@ -255,8 +255,15 @@ std::optional<uint32_t> findSpecifiersStart(const UnitContext &TU,
   if (Method->getLocation().isMacroID() || !isInFileOfClass(TU, Method) ||
       sharesSpecifiers(Method))
     return std::nullopt;
-  return offsetIn(TU, Method,
-                  TU.SM.getExpansionLoc(Method->getInnerLocStart()));
+  Cursor Token(TU, TU.SM.getExpansionLoc(Method->getInnerLocStart()));
+  while (Token->is(tok::l_square) ||
+         spellsAttribute(TU, Method, Token.location())) {
+    bool IsWord = !Token.word().empty();
+    Token.skip();
+    if (IsWord && Token->is(tok::l_paren))
+      Token.skip();
+  }
+  return offsetIn(TU, Method, Token.location());
 }
 
 static std::optional<uint32_t> findNameEnd(const UnitContext &TU,

@@ -12,8 +12,13 @@ file(GLOB WordIndex_under_test ${checks}/collect/Word*.cpp
 set(LinkCommands_under_test ${PROJECT_SOURCE_DIR}/tool/build/LinkCommand.cpp
   ${PROJECT_SOURCE_DIR}/tool/build/Ninja.cpp)
 set(InstallScript_under_test ${PROJECT_SOURCE_DIR}/tool/build/BuildFolder.cpp)
+set(Removals_under_test ${checks}/collect/Tokens.cpp
+  ${PROJECT_SOURCE_DIR}/tool/change/Leftovers.cpp
+  ${PROJECT_SOURCE_DIR}/tool/change/Patch.cpp
+  ${PROJECT_SOURCE_DIR}/tool/change/TextLines.cpp
+  ${PROJECT_SOURCE_DIR}/tool/refactor/Extents.cpp)
 
-foreach(name Index InstallScript LinkCommands WordIndex)
+foreach(name Index InstallScript LinkCommands Removals WordIndex)
   if(VTIDY_FUZZ)
     add_executable(fuzz${name} ${name}.cpp ${${name}_under_test})
     set(flags -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -167,9 +167,9 @@ private:
     bool Virtual = I.How == CallKind::Virtual;
     pass(I.Callee, Virtual, I.Arguments);
     if (std::optional<uint32_t> Position =
-            Virtual ? std::nullopt : Flow.findReturnedParameter(I.Callee);
-        Position && *Position < I.Arguments.size())
-      return nodeOf(I.Arguments[*Position]);
+            Virtual ? std::nullopt : Flow.findReturnedParameter(I.Callee))
+      return *Position < I.Arguments.size() ? nodeOf(I.Arguments[*Position])
+                                            : 0;
     Node Returned = Graph.result(I.Callee, Virtual);
     MethodRef Method =
         Virtual ? Flow.Classes.findMethod(I.Callee) : MethodRef();

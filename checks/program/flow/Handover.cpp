@@ -53,7 +53,11 @@ Handover::Handover(PathTable &Paths, llvm::ArrayRef<Known> Arguments,
         if (!Paths.isWithin(Cell, From) || llvm::is_contained(Passed, Cell))
           continue;
         Id Member = Paths.memberOf(Cell);
-        if (!Holders.contains(Cell) &&
+        // A function pointer beside the object's address is its callback.
+        bool IsCallback = Value.Callable &&
+                          Paths.parentOf(Cell) != Path::Followed &&
+                          Holders.contains(Paths.parentOf(Cell));
+        if (!Holders.contains(Cell) && !IsCallback &&
             !(Value.isDecisive() && (Member == Id::None || MayName(Member))))
           continue;
         Passed.push_back(Cell);
