@@ -119,6 +119,9 @@ private:
                         const Expr *Init);
   void copyAs(Value Object, const Expr *Source, const clang::CXXRecordDecl *As,
               bool Explicit, clang::SourceLocation Loc);
+  /// Where a library stores `Source` as an `As`.
+  void copyIfSubclass(ir::Value Object, const clang::Expr *Source,
+                      clang::QualType As, const clang::Expr *At);
   void useMember(Value Object, QualType Type, clang::SourceLocation Loc);
 
   // Calls.cpp

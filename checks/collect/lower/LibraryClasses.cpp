@@ -66,15 +66,12 @@ Value BodyLowering::makeContent(QualType Type, Exprs Arguments,
 
 void BodyLowering::addElements(Value Cell, QualType Type, Exprs Arguments,
                                const Expr *At) {
-  const CXXRecordDecl *Holds = definitionOf(elementTypeOf(Type));
   for (const Expr *Argument : Arguments) {
     if (!Argument)
       continue;
     QualType Given = Argument->getType();
     Value Added = read(Argument);
-    if (const CXXRecordDecl *Record = definitionOf(Given);
-        Holds && Record && (Record == Holds || Record->isDerivedFrom(Holds)))
-      copyAs(Added, Argument, Holds, /*Explicit=*/false, At->getExprLoc());
+    copyIfSubclass(Added, Argument, elementTypeOf(Type), At);
     if (Cell == Value::None || !B.isObject(Added) || !leadsToObjects(TU, Given))
       continue;
     if (libraryClassOf(Given) == LibraryClass::Iterator)

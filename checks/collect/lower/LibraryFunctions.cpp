@@ -44,6 +44,9 @@ Value BodyLowering::constructFrom(const FunctionDecl *Maker, QualType Type,
       Record && !isStandard(Record) ? findConstructor(Maker, Record) : nullptr;
   Values Given{Target};
   forwardArguments(Constructor, Arguments, Given);
+  // A map reaches the constructor through that of a pair.
+  if (!Constructor && Arguments.size() == 1 && Given.size() == 2)
+    copyIfSubclass(Given[1], Arguments[0], Type, At);
   if (!Constructor || Constructor->isTrivial())
     return Target;
   if (Constructor->isCopyOrMoveConstructor() && !Arguments.empty())

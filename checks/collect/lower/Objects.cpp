@@ -35,6 +35,14 @@ void BodyLowering::copyAs(Value Object, const Expr *Source,
                       useObjectType(TU, As), Explicit, TU.Files.locate(Loc)});
 }
 
+void BodyLowering::copyIfSubclass(Value Object, const Expr *Source, QualType As,
+                                  const Expr *At) {
+  const CXXRecordDecl *Base = As.isNull() ? nullptr : definitionOf(As),
+                      *Given = definitionOf(Source->getType());
+  if (Base && Given && (Given == Base || Given->isDerivedFrom(Base)))
+    copyAs(Object, Source, Base, /*Explicit=*/false, At->getExprLoc());
+}
+
 void BodyLowering::useMember(Value Object, QualType Type, SourceLocation Loc) {
   if (CastsFromBytes && Object != Self &&
       holdsVtablePointer(TU,
@@ -82,6 +90,12 @@ Value BodyLowering::lowerConstruction(const CXXConstructExpr *E, Value Target) {
     Target = newObject(E->getType(), Storage::Automatic, E->getExprLoc());
   Values Arguments{Target};
   lowerArguments(Call.Arguments, Arguments);
+  if (libraryClassOf(Record) == LibraryClass::Container)
+    for (auto [Position, Argument] : llvm::enumerate(Call.Arguments))
+      copyIfSubclass(
+          Arguments[Position + 1], Argument,
+          typeArgumentOf(Record, identifierOf(Record) == "pair" ? Position : 0),
+          E);
   if (Constructor->isCopyOrMoveConstructor()) {
     copyAs(Arguments[1], Call.Arguments[0], Record, Explicit, E->getExprLoc());
     if (!Constructor->isUserProvided()) {
