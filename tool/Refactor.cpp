@@ -56,18 +56,51 @@ static void place(const Refactoring &Chosen, const ProjectState &Now,
   });
 }
 
-/// Returns how many there are. The Fixer has told of those that it dropped.
-static size_t printDeclined(const ProjectState &After,
-                            llvm::ArrayRef<Finding> Steps,
-                            llvm::raw_ostream &Out) {
+namespace {
+
+/// Remembers the steps across rounds, to tell of those that are left.
+class Declines {
+public:
+  /// `Steps` are those of the text on disk.
+  void noteOriginal(llvm::ArrayRef<Finding> Steps) {
+    Original.clear();
+    for (const Finding &Step : Steps)
+      Original[keyOf(Step)].push_back(Step);
+  }
+  void noteDropped(const Finding &Step, const std::string &Why) {
+    Dropped[keyOf(Step)] = Why;
+  }
+  /// Returns how many count as declined.
+  size_t print(const ProjectState &After, llvm::ArrayRef<Finding> Left,
+               bool Written, llvm::raw_ostream &Out);
+
+private:
+  using Key = std::pair<std::string, std::string>;
+  static Key keyOf(const Finding &Step) { return {Step.Path, Step.Subject}; }
+
+  std::map<Key, std::deque<Finding>> Original;
+  std::map<Key, std::string> Dropped;
+};
+
+} // namespace
+
+size_t Declines::print(const ProjectState &After, llvm::ArrayRef<Finding> Left,
+                       bool Written, llvm::raw_ostream &Out) {
   size_t Declined = 0;
-  for (const Finding &Step : Steps) {
-    if (Step.Level == Severity::Remark)
-      continue;
-    ++Declined;
-    if (!Step.Repair.isSafe())
-      Out << After.shown(Step.Loc) << ": declined '" << Step.Subject
-          << "': " << Step.Repair.Caveat << "\n";
+  for (Finding Step : Left) {
+    // Unless the edits were written, the old lines are those to look at.
+    std::deque<Finding> &Old = Original[keyOf(Step)];
+    while (!Old.empty() && Old.front().Repair.isSafe() && !Step.Repair.isSafe())
+      Old.pop_front();
+    if (!Written && !Old.empty()) {
+      Step = std::move(Old.front());
+      Old.pop_front();
+    }
+    Declined += Step.Level != Severity::Remark;
+    if (Step.Level != Severity::Remark || Step.Repair.isSafe())
+      Out << After.shown(Step.Loc) << ": declined '" << Step.Subject << "': "
+          << (Step.Repair.isSafe() ? Dropped[keyOf(Step)] : Step.Repair.Caveat)
+          << "\n";
   }
   return Declined;
 }
@@ -87,6 +120,7 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
   Sources OldTexts(W.Tree.Root, NoEdits);
   ProjectState Before{**Original, OldTexts, W, Names};
 
+  Declines Told;
   Fixer Rounds(W, Given, *Scanned,
                [&](std::unique_ptr<Program> P,
                    const EditedTexts &Edited) -> llvm::Expected<Selection> {
@@ -97,10 +131,13 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
                          Chosen.Propose(Now).moveInto(R.Findings))
                    return Fault;
                  place(Chosen, Now, R.Findings);
+                 if (Edited.empty())
+                   Told.noteOriginal(R.Findings);
                  if (llvm::Error Fault = W.Configuration->check())
                    return Fault;
                  return R;
                });
+  Rounds.OnDrop = std::bind_front(&Declines::noteDropped, &Told);
   Selection Left;
   auto After = [&] { return ProjectState{*Left.Whole, *Left.Texts, W, Names}; };
   llvm::Expected<bool> Written = Run.chooseAndWrite(
@@ -128,7 +165,7 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
   llvm::raw_ostream &Out = Given.Diff ? llvm::errs() : llvm::outs();
   std::string Gained =
       Done.Fixed.empty() ? "" : Chosen.Report(Before, After(), Done, Out);
-  size_t Declined = printDeclined(After(), Left.Findings, Out);
+  size_t Declined = Told.print(After(), Left.Findings, !Given.Diff, Out);
   if (Done.Fixed.empty())
     say() << (Declined ? "nothing changed" : "nothing to do");
   else

@@ -198,6 +198,11 @@ static Definition::Shape shapeOf(const ASTContext &AST, const Stmt *Whole) {
            CompoundStmt>(First) &&
       anyEvaluated(First, fails))
     return Fails;
+  // The other object may first be tested for null.
+  if (const auto *If = dyn_cast<IfStmt>(First); If && !If->getElse()) {
+    const auto *Block = dyn_cast<CompoundStmt>(If->getThen());
+    First = Block && Block->size() == 1 ? Block->body_front() : If->getThen();
+  }
   const Expr *Only = Effective.size() == 1 ? expressionOf(First) : nullptr;
   CallParts Call = Only ? dissectCall(stripForwarding(Only)) : CallParts();
   return Call.Access && !isThis(Call.Object) && !isStandard(Call.Callee)

@@ -63,7 +63,13 @@ private:
       return addName(Reference->getDecl());
     if (const auto *Access = dyn_cast<MemberExpr>(S)) {
       Out << (Access->hasQualifier() ? "::" : "");
-      return addName(Access->getMemberDecl());
+      // An override answers the same calls as the base's method.
+      const ValueDecl *Named = Access->getMemberDecl();
+      if (const auto *Method = dyn_cast<CXXMethodDecl>(Named);
+          Method && !Access->hasQualifier() &&
+          Method->size_overridden_methods() > 0 && isOwn(Method))
+        Named = *Method->begin_overridden_methods();
+      return addName(Named);
     }
     if (const auto *Access = dyn_cast<CXXDependentScopeMemberExpr>(S)) {
       Out << Access->getMember();

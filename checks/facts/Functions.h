@@ -50,7 +50,7 @@ struct Definition {
     Empty,
     /// It only throws, aborts or fails an assertion.
     Fails,
-    /// It is one call of a method of another object.
+    /// It is one call of a method of another object, perhaps under an `if`.
     Delegates,
     Last
   };

@@ -43,6 +43,8 @@ private:
   /// The new finding, or null if one as bad is known.
   Finding *record(CallChain Chain, Severity Level, llvm::StringRef Callee,
                   const llvm::Twine &Outcome);
+  bool isNotification(const ObjectCall &Call, const MethodRef &Runs,
+                      const MethodRef &Lost) const;
   Fix qualify(Severity Level) const;
   bool isFinal(const MethodRef &Runs) const {
     return Runs.Is->Final || H.findClass(Structor.Class)->Final;
@@ -91,6 +93,23 @@ void CallChecker::visitSubclassCall(CallChain Chain, const MethodRef &Named) {
                                           "destroyed before them"});
 }
 
+/// Whether a constructor calls what other code calls whenever the object
+/// changes, and the override only adds to that for its own part, which does not
+/// exist yet.
+bool CallChecker::isNotification(const ObjectCall &Call, const MethodRef &Runs,
+                                 const MethodRef &Lost) const {
+  return Structor.isConstructor() && !Call.Entry->OnOtherThread &&
+         C.P.bodies().calls(Lost.Is->Self, Runs.Is->Self) &&
+         llvm::any_of(C.P.bodies().callsOf(Call.Callee),
+                      [&](const Bodies::CallSite &Other) {
+                        return Other.Call &&
+                               Other.Call->How == ir::CallKind::Virtual &&
+                               Other.Call->Loc != Call.Loc &&
+                               Other.In->What == Function::Kind::Plain &&
+                               Other.In->Class == Structor.Class;
+                      });
+}
+
 Next CallChecker::visit(CallChain Chain) {
   if (Worst && Worst->Level == Severity::Error)
     return Next::Stop;
@@ -118,7 +137,10 @@ Next CallChecker::visit(CallChain Chain) {
     F = record(Chain, Severity::Error, Name,
                "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
-    F = record(Chain, Severity::Warning, Name,
+    F = record(Chain,
+               isNotification(Call, Runs, Lost) ? Severity::Remark
+                                                : Severity::Warning,
+               Name,
                "virtual '" + Name + "'; the override in '" + Lost.In->Name +
                    "' will not run");
   else if (Other)
@@ -134,9 +156,8 @@ Next CallChecker::visit(CallChain Chain) {
         {Runs.Is->Loc, "'" + Name + (Runs.Is->Pure ? "' is pure" : "' runs")});
   if (F && Other)
     F->Notes.push_back(
-        {(Lost ? Lost : Other).Is->Loc, F->Level == Severity::Remark
-                                            ? "it is overridden here"
-                                            : "this override is skipped"});
+        {(Lost ? Lost : Other).Is->Loc,
+         !Lost ? "it is overridden here" : "this override is skipped"});
   return Runs.Is->Pure ? Next::Skip : Next::Enter;
 }
 

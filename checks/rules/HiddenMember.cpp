@@ -80,8 +80,13 @@ static bool behavesAlike(const Member &A, const Member &B) {
          A.Function->Behaviour == B.Function->Behaviour;
 }
 
-static Hidden findWorst(const Program &P, const SharedName &Names,
-                        const Member &Own) {
+/// The worst thing that the member hides.
+static Hidden findHidden(Program &P, const SharedName &Names,
+                         const OwnMember &Declared) {
+  const Member &Own = Declared.Decl;
+  if (isPerClassOperator(Names.Name) || Declared.Overrides || Own.isDeleted() ||
+      Declared.FromMacro || P.usage().has(Own.Pattern, Use::Kind::Forwards))
+    return {};
   Hidden Worst;
   for (const Inherited &From : llvm::make_filter_range(Names.Bases, counts))
     for (const InheritedMember &Base : From.Members) {
@@ -285,7 +290,31 @@ static Finding describeMiss(Program &P, const MissedOverride &Miss) {
   return F;
 }
 
-static void checkName(Context &C, const SharedName &Names) {
+/// The root of the hierarchy that a hidden member comes from.
+static Id rootOf(Program &P, const Hidden &Found) {
+  return P.types().lineageOf(Found.From->Class).back();
+}
+
+/// The roots of the hierarchies in which so many classes hide a method that it
+/// is their style.
+static llvm::DenseSet<Id> findHabits(Program &P) {
+  constexpr size_t ManyClasses = 12;
+  std::map<Id, std::set<Id>> Hiders;
+  for (const Facts *Set : P.factSets())
+    for (const SharedName &Names : Set->SharedNames)
+      for (const OwnMember &Own : Names.Own)
+        if (Hidden Found = findHidden(P, Names, Own);
+            Found.How == Hiding::Signature && Own.Decl.Self == Own.Decl.Pattern)
+          Hiders[rootOf(P, Found)].insert(Names.Lineage.front());
+  llvm::DenseSet<Id> Roots;
+  for (const auto &[Root, Classes] : Hiders)
+    if (Classes.size() > ManyClasses)
+      Roots.insert(Root);
+  return Roots;
+}
+
+static void checkName(Context &C, const SharedName &Names,
+                      const llvm::DenseSet<Id> &Habits) {
   std::vector<std::pair<const Member *, Hidden>> Found;
   auto IsTwin = [](const Member &A, const Member &B) {
     return A.Function && B.Function &&
@@ -304,11 +333,9 @@ static void checkName(Context &C, const SharedName &Names) {
       F.Repair = restoreOverloads(Names);
       C.report(std::move(F));
     }
-    if (FirstMiss != llvm::ArrayRef(Names.Own).end() ||
-        isPerClassOperator(Names.Name) || Each.Overrides || Own.isDeleted() ||
-        Each.FromMacro || C.P.usage().has(Own.Pattern, Use::Kind::Forwards))
+    if (FirstMiss != llvm::ArrayRef(Names.Own).end())
       continue;
-    Hidden Worst = findWorst(C.P, Names, Own);
+    Hidden Worst = findHidden(C.P, Names, Each);
     if (Worst.How == Hiding::None)
       continue;
     auto Pair = llvm::find_if(
@@ -318,8 +345,12 @@ static void checkName(Context &C, const SharedName &Names) {
     else if (Worst.How > Pair->second.How)
       *Pair = {&Own, Worst};
   }
-  for (const auto &[Own, Worst] : Found)
-    C.report(describeHiding(C.P, Names, *Own, Worst));
+  for (const auto &[Own, Worst] : Found) {
+    Finding F = describeHiding(C.P, Names, *Own, Worst);
+    if (Worst.How == Hiding::Signature && Habits.contains(rootOf(C.P, Worst)))
+      F.Level = Severity::Remark;
+    C.report(std::move(F));
+  }
 }
 
 static void runHiddenMember(Context &C) {
@@ -327,11 +358,12 @@ static void runHiddenMember(Context &C) {
     const Settings *Here = C.at(Loc);
     return Here && !llvm::is_contained(Here->list(IgnoredNames), Name);
   };
+  llvm::DenseSet<Id> Habits = findHabits(C.P);
   for (const Facts *Set : C.P.factSets())
     for (const SharedName &Names : Set->SharedNames)
       if (!Names.Own.empty() && !Names.Lineage.empty() &&
           IsWanted(Names.Own.front().Decl.Loc, Names.Name))
-        checkName(C, Names);
+        checkName(C, Names, Habits);
   for (const auto &[Loc, Miss] : C.P.missedOverrides())
     if (Miss.How == MissedOverride::Difference::Name &&
         IsWanted(Loc, Miss.Own.Name))

@@ -6,6 +6,7 @@
 namespace vtidy {
 
 constexpr Option RequiredMethods{"vtidy-skipped-base.Methods", ""};
+constexpr size_t ManySiblings = 3;
 
 namespace {
 
@@ -90,7 +91,8 @@ static bool isOddOneOut(Program &P, const Sibling &Odd,
     return false;
   size_t Repeated = llvm::count_if(
       Base.Written, [&](Id Field) { return Odd.Does.Written.contains(Field); });
-  return Repeated == 0 || (Callers >= 3 && Repeated < Base.Written.size());
+  return Repeated == 0 ||
+         (Callers >= ManySiblings && Repeated < Base.Written.size());
 }
 
 static void checkSiblings(Context &C, Id InheritedPattern) {
@@ -107,9 +109,9 @@ static void checkSiblings(Context &C, Id InheritedPattern) {
                     (!Inherited.Is->Pure || doesSomething(C.P, Inherited));
     if (!Required && !isOddOneOut(C.P, Odd, Inherited, Callers, Counted - 1))
       continue;
-    // One sibling is weak evidence, unless some state is plainly left behind.
-    bool Weak =
-        !Required && Callers == 1 && effectsOf(C.P, Inherited).Written.empty();
+    // Few siblings are weak evidence, unless some state is plainly left behind.
+    bool Weak = !Required && Callers < ManySiblings &&
+                effectsOf(C.P, Inherited).Written.empty();
     Finding F{.Level = Weak ? Severity::Remark : Severity::Warning,
               .Loc = Odd.Body->Loc,
               .Subject = Odd.M.name(),

@@ -46,6 +46,28 @@ bool SlicingChecker::copiesOwnBase(const Function &In, const ir::CopyAs &Copy) {
   return M && isThis(In, Copy.Object) && findClonedClass(C.P, M) != Id::None;
 }
 
+/// Whether the copy is made by an assignment operator that calls a virtual
+/// method, through which the subclass can copy its own part.
+static bool dispatches(Program &P, const Function &In, size_t Index) {
+  const auto *Assignment = Index + 1 < In.Body.size()
+                               ? std::get_if<ir::Call>(&In.Body[Index + 1])
+                               : nullptr;
+  if (!Assignment ||
+      Assignment->Loc != std::get<ir::CopyAs>(In.Body[Index]).Loc)
+    return false;
+  return llvm::any_of(
+      P.bodies().of(Assignment->Callee), [](const Function *Body) {
+        return !Body->isConstructor() &&
+               llvm::any_of(ir::allOf<ir::Call>(Body->Body),
+                            [&](const auto &Each) {
+                              const ir::Call &Call = *Each.second;
+                              return Call.How == ir::CallKind::Virtual &&
+                                     Call.Arguments.size() > 1 &&
+                                     isThis(*Body, Call.Arguments[0]);
+                            });
+      });
+}
+
 static const char *verbFor(const Function &In, size_t Index,
                            const ir::CopyAs &Copy) {
   if (llvm::any_of(llvm::ArrayRef(In.Body).drop_front(Index).take_front(4),
@@ -130,7 +152,7 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
 
 void SlicingChecker::check(const Function &In, size_t Index,
                            const ir::CopyAs &Copy) {
-  if (Copy.Explicit || copiesOwnBase(In, Copy))
+  if (Copy.Explicit || copiesOwnBase(In, Copy) || dispatches(C.P, In, Index))
     return;
   std::optional<Finding> F =
       findLoss(In, Index, Copy, verbFor(In, Index, Copy));

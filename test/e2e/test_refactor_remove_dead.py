@@ -215,7 +215,7 @@ class RemoveDead(RefactoringCase):
     def test_verification_stops_a_new_warning(self):
         self.start(dead_uses("static int h(int) { return 1; }\nstatic int h(long) { return 2; }\n"
                              "template <class T> int call(T x) { return h(x); }\n", "return h(1);", "return call(1L);"))
-        self.assertRegex(self.refactor("remove-dead", status=1).stderr, "a.cpp:4: .*'B::dead'.*unused function 'h'")
+        self.assertRegex(self.refactor("remove-dead", status=1).stdout, "a.cpp:4: .*'B::dead'.*unused function 'h'")
         self.assert_texts(before)
 
     def test_a_path_selects_methods_but_not_their_definitions(self):

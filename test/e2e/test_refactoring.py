@@ -139,8 +139,9 @@ class CommandLine(RefactoringCase):
         self.start(TWO_FOLDERS)
         self.refactor("add-override", "--verify-with=false", status=2)
         self.assert_texts(before)
-        said = self.refactor("add-override", "--verify-with=! grep -q override two/e.h", status=1).stderr
-        self.assertRegex(said, r"(?s)'E'.*changed 1 file; declined 1")
+        said = self.refactor("add-override", "--verify-with=! grep -q override two/e.h", status=1)
+        self.assertIn("declined 'E': it fails --verify-with", said.stdout)
+        self.assertIn("changed 1 file; declined 1", said.stderr)
         self.assertEqual([self.project.read("one/d.h"), self.project.read("two/e.h")],
                          [after(TWO_FOLDERS["one/d.h"]), before(TWO_FOLDERS["two/e.h"])])
         self.changes("add-override", "--verify-with=true")
@@ -167,9 +168,9 @@ class AllFilesOrNone(RefactoringCase):
             with self.subTest(options):
                 self.start(hidden_in(3))
                 (self.project.root / "h001.h").chmod(0o444)
-                said = self.refactor("make-virtual", "B::f", *options, status=2).stderr
+                said = self.refactor("make-virtual", "B::f", *options, status=2)
                 self.assert_texts(before)
-                self.assertIn("h001.h", said)
+                self.assertIn("h001.h", said.stdout + said.stderr)
 
     def test_when_there_is_no_room_for_one_file(self):
         files = hidden_in(3)

@@ -236,7 +236,8 @@ llvm::Expected<bool> CommandVerifier::tryToKeep(Fixer &Rounds,
     for (const Finding &F : All.Fixed)
       for (const std::string &Path : F.Repair.Paths)
         if (auto Why = Failed.find(Path); Why != Failed.end())
-          Rounds.drop(F, "its file cannot be written", Why->second);
+          Rounds.drop(F, "its file cannot be written",
+                      Path == F.Path ? Why->second : Path + ": " + Why->second);
     return false;
   }
   llvm::Expected<bool> Kept = passes(T, All, All.Fixed.size());

@@ -34,7 +34,12 @@ static std::vector<Replacement> changesOf(const std::set<Edit> &Edits,
         Changes.empty() || Begin > Changes.back().End)
       Changes.push_back({Begin, Begin});
     Replacement &Last = Changes.back();
-    size_t End = startOfNextLine(Text, Each.Bytes.End);
+    bool DeletesLines =
+        Each.Text.empty() &&
+        Each.Bytes.Begin == startOfLine(Text, Each.Bytes.Begin) &&
+        Each.Bytes.End == startOfLine(Text, Each.Bytes.End);
+    size_t End =
+        DeletesLines ? Each.Bytes.End : startOfNextLine(Text, Each.Bytes.End);
     // An earlier edit has copied the rest of its line.
     if (Each.Bytes.Begin < Last.End)
       Last.Text.resize(Last.Text.size() - (Last.End - Each.Bytes.Begin));

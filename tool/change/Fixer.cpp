@@ -27,9 +27,11 @@ void Fixer::drop(const Finding &F, llvm::StringRef Reason,
   if (!Refused.insert(keyOf(F)).second)
     return;
   ++Dropped[Reason.str()];
+  std::string Why = (Reason + (Detail.empty() ? "" : ": ") + Detail).str();
+  if (OnDrop)
+    return OnDrop(F, Why);
   say() << Originals.shown(F.Path) << ":" << F.Loc.Line
-        << ": dropped the fix for '" << F.Subject << "': " << Reason
-        << (Detail.empty() ? "" : ": ") << Detail << "\n";
+        << ": dropped the fix for '" << F.Subject << "': " << Why << "\n";
 }
 
 /// Returns false if the edits touch text that an earlier round wrote.

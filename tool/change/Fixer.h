@@ -56,6 +56,8 @@ public:
   /// The project as it would be with `Chosen` applied.
   Snapshot State;
   EditedTexts Edited;
+  /// If set, it is told of each fix that is given up, in place of the user.
+  std::function<void(const Finding &, const std::string &Why)> OnDrop;
   /// How many fixes were given up, by reason.
   std::map<std::string, size_t> Dropped;
 

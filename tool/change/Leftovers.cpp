@@ -212,6 +212,12 @@ bool LineRemover::names(Span Comment, Span Declaration) const {
 /// all up to the next ruler.
 void LineRemover::removeComment(Span Declaration) {
   Span Above = commentBefore(Declaration.First, indentOf(Declaration.First));
+  // A banner may stand apart.
+  if (size_t Last = kept(Declaration.First - 1, -1);
+      Above.First == Above.End && isRuler(Last))
+    if (Span Banner = commentBefore(Last + 1, indentOf(Declaration.First));
+        Banner.First != Banner.End && names(Banner, Declaration))
+      Above = Banner;
   // The first comment in a file is about the file.
   if (Above.First == Above.End || Above.First == 0 ||
       (Above.End < Lines.size() && Lines[Above.End].StartsInToken))
@@ -273,7 +279,8 @@ bool LineRemover::removeEmptied(size_t Line, size_t Indent) {
       (!StringRef(Opener).starts_with("# if") || Closer != "# endif "))
     return false;
   while (InMarks &&
-         (Lines[First].StartsInToken || textOf(First - 1).contains("@name")))
+         (Lines[First].StartsInToken || textOf(First - 1).contains("@name") ||
+          textOf(First - 1).contains("\\name")))
     --First;
   if (Below + 1 < Lines.size() && Lines[Below + 1].StartsInToken)
     return false;
