@@ -110,4 +110,5 @@ class CommandLine(TestCase):
         for line in self.project.vtidy("explain").stdout.splitlines():
             page = self.project.vtidy("explain", line.split()[0]).stdout
             headings = [row[3:] for row in page.splitlines() if row.startswith("## ")]
-            self.assertEqual(headings, ["Example", "What it finds", "Why", "Fix", "Options"])
+            self.assertEqual(headings[:5], ["Example", "What it finds", "Why", "Fix", "Options"])
+            self.assertIn(headings[5:], ([], ["Beside other tools"]))

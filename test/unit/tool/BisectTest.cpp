@@ -24,7 +24,9 @@ TEST(Bisect, NoGuessCostsMoreThanOneTest) {
 }
 
 FailureLog::Mentions mentions(llvm::StringRef Output) {
-  Finding F{.Loc = {.Line = 4}, .Subject = "ns::Box::get", .Path = "a/box.h"};
+  Finding F{.Loc = {.Line = 4},
+            .Subject = "ns::Box::get",
+            .Repair = {.Paths = {"a/box.h"}}};
   return FailureLog(Output, "Building box.h\n").mentionsOf(F);
 }
 
