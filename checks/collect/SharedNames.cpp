@@ -3,6 +3,7 @@
 
 #include "collect/Classes.h"
 #include "collect/Spelling.h"
+#include "collect/lower/TypeRoles.h"
 #include "facts/LibraryModels.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -184,9 +185,12 @@ static Id kindOf(UnitContext &TU, QualType Type) {
 static bool narrows(const NamedDecl *Own, const NamedDecl *Base) {
   auto ResultOf = [](const NamedDecl *D) -> const CXXRecordDecl * {
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    QualType Target = Method && Method->param_empty()
-                          ? Method->getReturnType()->getPointeeType()
-                          : QualType();
+    if (!Method || !Method->param_empty())
+      return nullptr;
+    // A smart pointer is any template whose first argument is the class.
+    const CXXRecordDecl *Smart = Method->getReturnType()->getAsCXXRecordDecl();
+    QualType Target = Smart ? typeArgumentOf(Smart)
+                            : Method->getReturnType()->getPointeeType();
     return Target.isNull() ? nullptr : definitionOf(Target);
   };
   const CXXRecordDecl *Narrow = ResultOf(Own), *Wide = ResultOf(Base);

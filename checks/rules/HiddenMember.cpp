@@ -1,6 +1,7 @@
 // vtidy-hidden-member; see docs/checks/hidden-member.md.
 
 #include "edit/TokenEdits.h"
+#include "program/flow/Members.h"
 #include "rules/Context.h"
 
 namespace vtidy {
@@ -201,12 +202,17 @@ static bool isHarmless(Program &P, const SharedName &Names,
          });
 }
 
-/// Whether the two methods are built to be chosen by the static type: they are
-/// templates, or one narrows the other's result, and no object of the subclass
-/// is seen to run the base's; or the base's hands over to the subclass's.
+/// Whether the two methods are built to be chosen by the static type. The
+/// base's may hand over to the subclass's. Or they are templates, or the
+/// subclass's narrows the result, and the base's either dispatches or is not
+/// seen to run.
 static bool isStaticByDesign(Program &P, const Member &Own, const Hidden &Found,
                              const BoundCalls &Calls) {
   return P.bodies().calls(Found.Is->Self, Own.Self) ||
+         (Found.Narrowed &&
+          !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Found.Is->Self,
+                          Found.From->Class)
+               .VirtualCalls.empty()) ||
          (!Calls.Reached && P.scope().WholeProgram &&
           (Own.Function->Template || Found.Narrowed));
 }

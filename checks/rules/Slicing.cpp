@@ -16,9 +16,11 @@ public:
       for (const NamedRethrow &Each : Set->Rethrows)
         Repairs[Each.Loc] = {{dropOperand(Each)},
                              "another handler may then take the exception"};
-      for (const HandlerByValue &Each : Set->Handlers)
+      for (const HandlerByValue &Each : Set->Handlers) {
+        Handlers.insert(Each.Loc);
         Repairs[Each.Loc] = {{catchByReference(Each)},
                              "the handler then sees the subclass's overrides"};
+      }
     }
   }
 
@@ -32,6 +34,7 @@ private:
   Context &C;
   const ObjectTypes &Types;
   std::map<Location, Fix> Repairs;
+  std::set<Location> Handlers;
 };
 
 } // namespace
@@ -69,16 +72,13 @@ static bool dispatches(Program &P, const Function &In, size_t Index) {
 }
 
 static const char *verbFor(const Function &In, size_t Index,
-                           const ir::CopyAs &Copy) {
+                           bool InHandlerHead) {
   if (llvm::any_of(llvm::ArrayRef(In.Body).drop_front(Index).take_front(4),
                    [](const ir::Instruction &I) {
                      return std::holds_alternative<ir::Throw>(I);
                    }))
     return "thrown";
-  return Index > 0 && Copy.Object == ir::valueAt(Index - 1) &&
-                 ir::definitionOf<ir::Catch>(In.Body, Copy.Object)
-             ? "caught"
-             : "copied";
+  return InHandlerHead ? "caught" : "copied";
 }
 
 /// The subclasses that the function deals with before it gets to the copy: in
@@ -154,8 +154,8 @@ void SlicingChecker::check(const Function &In, size_t Index,
                            const ir::CopyAs &Copy) {
   if (Copy.Explicit || copiesOwnBase(In, Copy) || dispatches(C.P, In, Index))
     return;
-  std::optional<Finding> F =
-      findLoss(In, Index, Copy, verbFor(In, Index, Copy));
+  std::optional<Finding> F = findLoss(
+      In, Index, Copy, verbFor(In, Index, Handlers.contains(Copy.Loc)));
   if (!F)
     return;
   F->Level = Severity::Warning;
