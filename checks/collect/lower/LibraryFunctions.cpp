@@ -62,7 +62,7 @@ Value BodyLowering::invoke(const Expr *E, Exprs Arguments, bool OnThread) {
   const FunctionDecl *Callee = calleeOf(Arguments.front());
   Arguments = Arguments.drop_front();
   Values Given;
-  if (Arguments.size() > 0 && Arguments[0]->getType()->isPointerType() &&
+  if (!Arguments.empty() && Arguments[0]->getType()->isPointerType() &&
       isa_and_nonnull<CXXMethodDecl>(Callee) && Callee->isCXXInstanceMember() &&
       !cast<CXXMethodDecl>(Callee)->getParent()->isLambda()) {
     Given.push_back(read(Arguments.front()));
