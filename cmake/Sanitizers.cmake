@@ -20,8 +20,9 @@ target_link_options(vtidySanitizers INTERFACE ${flags})
 
 # LLVM's libraries are not instrumented, so they do not unpoison what they take
 # from a BumpPtrAllocator that our code has grown. A report must abort, because
-# the usual exit status of 1 would pass for findings.
-set(options allow_user_poisoning=0:abort_on_error=1)
+# the usual exit status of 1 would pass for findings. LLVM gives a thread its own
+# signal stack, which ASan would try to unmap.
+set(options allow_user_poisoning=0:abort_on_error=1:use_sigaltstack=0)
 file(CONFIGURE OUTPUT SanitizerOptions.c CONTENT [[
 const char *__asan_default_options(void) { return "@options@"; }
 const char *__ubsan_default_options(void) {

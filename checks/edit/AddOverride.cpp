@@ -25,7 +25,8 @@ static MaybeGap findOverriderElsewhere(Program &P, const SourceClass &Owner) {
     return std::nullopt;
   if (Place At = Text.bodyMayHold(Owner, "virtual"))
     return gap(At, Format, Name);
-  for (const SourceClass *Above : llvm::drop_begin(ancestorsOf(Owner))) {
+  ClassSet Ancestors = ancestorsOf(Owner);
+  for (const SourceClass *Above : llvm::drop_begin(Ancestors)) {
     for (const Method &M : Above->written().Methods)
       if (Place At =
               M.Destructor ? Place() : Text.bodyMayHold(Owner, identifierOf(M)))

@@ -84,7 +84,8 @@ static MaybeGap showFreeLayout(Program &P, const SourceClass &Owner) {
   for (const SourceClass *Each : descendantsOf(Owner))
     if (MaybeGap Found = showVtablePointerUnseen(P, *Each))
       return Found;
-  for (const SourceClass *Above : llvm::drop_begin(ancestorsOf(Owner)))
+  ClassSet Ancestors = ancestorsOf(Owner);
+  for (const SourceClass *Above : llvm::drop_begin(Ancestors))
     if (Place At = findClassUse(P, *Above, Use::Kind::Deleted))
       return gap(At,
                  "an object is deleted as a '{0}', which would no longer "
