@@ -6,6 +6,14 @@
 
 namespace vtidy {
 
+/// Each instantiation may keep its own kind in one member of a common base.
+static bool shareTemplate(const ObjectTypes &Types, Id First, Id Second) {
+  std::string Name = Types.nameOf(First);
+  size_t Bracket = Name.find('<');
+  return Bracket != std::string::npos &&
+         Types.nameOf(Second).starts_with(Name.substr(0, Bracket + 1));
+}
+
 static std::optional<Finding> checkDowncast(Program &P, const Function &In,
                                             const ir::Cast &Cast) {
   const ObjectTypes &Types = P.types();
@@ -15,7 +23,8 @@ static std::optional<Finding> checkDowncast(Program &P, const Function &In,
   Reaching Seen = P.classFlow().reaching(In, Cast.Operand);
   if (!Seen.Complete || Seen.Tested || Seen.Objects.empty() ||
       llvm::any_of(Seen.Objects, [&](const FlowItem::Object &Each) {
-        return Types.isOrDerivesFrom(Each.Class, Cast.To);
+        return Types.isOrDerivesFrom(Each.Class, Cast.To) ||
+               (In.Instantiation && shareTemplate(Types, Each.Class, Cast.To));
       }))
     return std::nullopt;
   sortByName(Types, Seen.Objects);
