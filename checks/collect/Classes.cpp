@@ -111,15 +111,17 @@ static bool hasPrivateResult(const CXXMethodDecl *Method) {
   return Result && Result->getAccess() == AS_private;
 }
 
+const CXXRecordDecl *pointeeClassOf(QualType Type) {
+  const CXXRecordDecl *Smart = Type->getAsCXXRecordDecl();
+  QualType Target = Smart ? typeArgumentOf(Smart) : Type->getPointeeType();
+  return Target.isNull() ? nullptr : definitionOf(Target);
+}
+
 static Method::ResultKind resultKindOf(const CXXMethodDecl *D) {
   QualType Result = D->getReturnType().getCanonicalType();
   if (Result->isVoidType())
     return Method::ResultKind::Void;
-  // A smart pointer is any template whose first argument is the class.
-  const CXXRecordDecl *Smart = Result->getAsCXXRecordDecl();
-  QualType Target = Smart ? typeArgumentOf(Smart) : Result->getPointeeType();
-  const CXXRecordDecl *Record =
-      Target.isNull() ? nullptr : definitionOf(Target);
+  const CXXRecordDecl *Record = pointeeClassOf(Result);
   return Record && !Result->isReferenceType() && !D->isDependentContext() &&
                  (Record == D->getParent() ||
                   D->getParent()->isDerivedFrom(Record)) &&

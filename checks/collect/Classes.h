@@ -14,6 +14,10 @@ bool joinsHierarchy(UnitContext &TU, const clang::CXXRecordDecl *Record);
 /// Whether other binaries are meant to see the declaration.
 bool isExported(UnitContext &TU, const clang::NamedDecl *D);
 
+/// The class behind a pointer, a reference or a smart pointer, or null. A smart
+/// pointer is any template whose first argument is the class.
+const clang::CXXRecordDecl *pointeeClassOf(clang::QualType Type);
+
 /// The method whose definition decides where the vtable is emitted, or null.
 const clang::CXXMethodDecl *keyFunctionOf(const clang::CXXRecordDecl *Record);
 

@@ -3,7 +3,6 @@
 
 #include "collect/Classes.h"
 #include "collect/Spelling.h"
-#include "collect/lower/TypeRoles.h"
 #include "facts/LibraryModels.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -185,13 +184,9 @@ static Id kindOf(UnitContext &TU, QualType Type) {
 static bool narrows(const NamedDecl *Own, const NamedDecl *Base) {
   auto ResultOf = [](const NamedDecl *D) -> const CXXRecordDecl * {
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    if (!Method || !Method->param_empty())
-      return nullptr;
-    // A smart pointer is any template whose first argument is the class.
-    const CXXRecordDecl *Smart = Method->getReturnType()->getAsCXXRecordDecl();
-    QualType Target = Smart ? typeArgumentOf(Smart)
-                            : Method->getReturnType()->getPointeeType();
-    return Target.isNull() ? nullptr : definitionOf(Target);
+    return Method && Method->param_empty()
+               ? pointeeClassOf(Method->getReturnType())
+               : nullptr;
   };
   const CXXRecordDecl *Narrow = ResultOf(Own), *Wide = ResultOf(Base);
   return Narrow && Wide && Narrow->isDerivedFrom(Wide);

@@ -30,7 +30,7 @@ static Hiders findHiders(Program &P, const MethodSignature &M) {
   return Result;
 }
 
-static std::string nameOf(Program &P, const MethodSignature &M) {
+std::string fullName(const Program &P, const MethodSignature &M) {
   return P.hierarchy().findClass(M.Class)->Name + "::" + M.Name;
 }
 
@@ -41,7 +41,7 @@ static MaybeGap showCanBeVirtual(Program &P, const MethodSignature &M) {
   static_assert(std::size(Reasons) == size_t(MethodSignature::Kind::Last));
   if (M.Is == MethodSignature::Kind::Ordinary)
     return std::nullopt;
-  return gap(placeOf(P, M.Loc), "'{0}' {1}", nameOf(P, M),
+  return gap(placeOf(P, M.Loc), "'{0}' {1}", fullName(P, M),
              Reasons[size_t(M.Is)]);
 }
 
@@ -54,13 +54,13 @@ static MaybeGap showFits(Program &P, const MethodSignature &M,
       Hider.Result != Id::None &&
       (M.ResultClass == Id::None ||
        !P.hierarchy().isOrDerivesFrom(Hider.ResultClass, M.ResultClass)))
-    return gap(At, "the return type of '{0}' does not fit", nameOf(P, Hider));
+    return gap(At, "the return type of '{0}' does not fit", fullName(P, Hider));
   if (M.NoThrow && !Hider.NoThrow)
     return gap(At, "the exception specification of '{0}' does not fit",
-               nameOf(P, Hider));
+               fullName(P, Hider));
   for (auto [Base, Own] : llvm::zip(M.Defaults, Hider.Defaults))
     if (Base != Own && Base != Id::None && Own != Id::None)
-      return gap(At, "'{0}' has another default argument", nameOf(P, Hider));
+      return gap(At, "'{0}' has another default argument", fullName(P, Hider));
   return std::nullopt;
 }
 
@@ -69,7 +69,7 @@ static MaybeGap showNoUnseenHider(Program &P, const SourceClass &Owner,
   Uncompiled &Text = P.openness().uncompiled();
   if (Place At = M.isDestructor() ? Place()
                                   : Text.mayOverride(Owner, {.Name = M.Name}))
-    return gap(At, "code that was not compiled may hide '{0}'", nameOf(P, M));
+    return gap(At, "code that was not compiled may hide '{0}'", fullName(P, M));
   return std::nullopt;
 }
 
@@ -176,8 +176,8 @@ Fix Safety::assess(const MakeVirtual &Proposed) {
   return Result;
 }
 
-/// The first virtual call of one of `Methods` that a function leads to, on its
-/// own object.
+/// The first call in a function that leads to a virtual call of a wanted
+/// method, on its own object.
 static const ObjectCall *findCallOf(Program &P, CallSearch &Search,
                                     const Function &From,
                                     llvm::function_ref<bool(Id)> IsWanted) {
@@ -235,19 +235,14 @@ static MaybeGap showSoundCalls(Program &P, const MethodSignature &Made) {
 static MaybeGap showNewImports(Program &Before, Program &After,
                                const MethodSignature &Made) {
   Binaries &Built = After.binaries();
-  for (uint32_t Unit : Built.readersOf(Made.Loc.File)) {
-    std::vector<Id> New;
-    std::ranges::set_difference(Built.importsOf(Unit),
-                                Before.binaries().importsOf(Unit),
-                                std::back_inserter(New));
-    for (Id Symbol : New)
+  for (uint32_t Unit : Built.readersOf(Made.Loc.File))
+    for (Id Symbol : Built.importsOf(Unit))
       if (std::string Lack = Before.binaries().imports(Unit, Symbol)
                                  ? ""
                                  : Built.findGapInLink(Unit, Symbol);
           !Lack.empty())
         return gap({Built.unit(Unit).File},
                    "a vtable would need a symbol that {0}", Lack);
-  }
   return std::nullopt;
 }
 

@@ -8,6 +8,9 @@
 
 namespace vtidy {
 
+/// `Class::method`
+std::string fullName(const Program &P, const MethodSignature &M);
+
 /// `Made` is the method in the edited program.
 MaybeGap reviewMadeVirtual(Program &Before, Program &After,
                            const MethodSignature &Made);

@@ -20,10 +20,6 @@ static std::string condense(StringRef Text) {
   return Dense;
 }
 
-static std::string fullName(const Program &P, const MethodSignature &M) {
-  return P.hierarchy().findClass(M.Class)->Name + "::" + M.Name;
-}
-
 /// For `Class::method`, or `Class::method(int) const`.
 static llvm::Expected<const MethodSignature *>
 findNamedMethod(const ProjectState &Now) {
