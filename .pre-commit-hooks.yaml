@@ -1,4 +1,12 @@
-# Both run the installed vtidy, once for all changed files.
+# Each runs the installed vtidy, once for the whole commit.
+- id: vtidy-new
+  name: vtidy
+  description: Report the faults in C++ virtual dispatch that this commit adds.
+  entry: vtidy check --since=HEAD --if-configured
+  language: system
+  pass_filenames: false
+  # pre-commit does not count a deleted file as changed.
+  always_run: true
 - id: vtidy
   name: vtidy
   description: Check C++ virtual dispatch across the whole program.

@@ -12,9 +12,6 @@ vtidy_library(vtidyCollect STATIC collect vtidyFacts vtidy::Clang)
 vtidy_library(vtidyProgram STATIC program vtidyFacts)
 vtidy_library(vtidyEdit STATIC edit vtidyProgram)
 vtidy_library(vtidyRules STATIC rules vtidyEdit)
-vtidy_library(vtidyTidy OBJECT tidy vtidyCollect vtidyRules)
-# The module's registry must be the host's.
-set_target_properties(vtidyTidy PROPERTIES CXX_VISIBILITY_PRESET default)
 
 # Facts.h is worth precompiling for the tuples that VTIDY_FIELDS instantiates.
 target_precompile_headers(vtidyCollect PRIVATE
@@ -38,6 +35,13 @@ endforeach()
 set_property(SOURCE facts/Version.cpp PROPERTY COMPILE_DEFINITIONS
   VTIDY_VERSION="${PROJECT_VERSION}" VTIDY_SOURCE_DIGEST="${digest}")
 
+if(VTIDY_STATIC)
+  return()
+endif()
+
+vtidy_library(vtidyTidy OBJECT tidy vtidyCollect vtidyRules)
+# The module's registry must be the host's.
+set_target_properties(vtidyTidy PROPERTIES CXX_VISIBILITY_PRESET default)
 add_library(vtidy-checks MODULE)
 target_link_libraries(vtidy-checks PRIVATE vtidyTidy)
 

@@ -1,9 +1,10 @@
 # Finds LLVM and Clang, and offers them as vtidy::LLVM and vtidy::Clang.
 
-set(VTIDY_LLVM "" CACHE STRING "The LLVM major to build against: 22 or 19")
+set(VTIDY_LLVM "" CACHE STRING "The LLVM major to build against: 19 to 22")
+option(VTIDY_STATIC "Build only vtidy, as one program that needs no LLVM" OFF)
 set(majors ${VTIDY_LLVM})
 if(NOT majors)
-  set(majors 22 19)
+  set(majors 22 21 20 19)
 endif()
 list(GET majors 0 wanted)
 
@@ -50,9 +51,20 @@ add_library(vtidy::LLVM INTERFACE IMPORTED GLOBAL)
 target_include_directories(vtidy::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(vtidy::LLVM INTERFACE ${definitions}
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_link_libraries(vtidy::LLVM INTERFACE LLVM)
 
-# The shared libraries, as stock clang-tidy uses them: a module that brought its
-# own copy of Clang would not share clang-tidy's registries.
 add_library(vtidy::Clang INTERFACE IMPORTED GLOBAL)
-target_link_libraries(vtidy::Clang INTERFACE ${VTIDY_CLANG_LIBRARY} vtidy::LLVM)
+if(VTIDY_STATIC)
+  # LLVM's CMake targets lead to its shared library, so the linker gets all the
+  # archives to choose from.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  list(FILTER archives EXCLUDE REGEX "libclang(Daemon|Tidy.)")
+  target_link_libraries(vtidy::LLVM INTERFACE "$<LINK_GROUP:RESCAN,${archives};z;zstd>")
+  target_link_options(vtidy::LLVM INTERFACE -static LINKER:--gc-sections)
+  set(VTIDY_TIDY_LIBRARY "")
+else()
+  # The shared libraries, as stock clang-tidy uses them: a module that brought
+  # its own copy of Clang would not share clang-tidy's registries.
+  target_link_libraries(vtidy::LLVM INTERFACE LLVM)
+  target_link_libraries(vtidy::Clang INTERFACE ${VTIDY_CLANG_LIBRARY})
+endif()
+target_link_libraries(vtidy::Clang INTERFACE vtidy::LLVM)

@@ -1,11 +1,14 @@
-# `cmake --install`, and a Debian package with `cpack`.
+# `cmake --install`, and with `cpack` a Debian package or, of a static build, an
+# archive.
 
 # `vtidy --module` expects lib/ beside bin/, so those two names are fixed.
 install(TARGETS vtidy RUNTIME DESTINATION bin)
 if(TARGET vtidy-clangd)
   install(TARGETS vtidy-clangd RUNTIME DESTINATION bin)
 endif()
-install(TARGETS vtidy-module vtidy-checks LIBRARY DESTINATION lib)
+if(TARGET vtidy-module)
+  install(TARGETS vtidy-module vtidy-checks LIBRARY DESTINATION lib)
+endif()
 
 add_custom_command(OUTPUT vtidy.1
   COMMAND ${CMAKE_COMMAND} -DVTIDY=$<TARGET_FILE:vtidy> -DOUTPUT=vtidy.1
@@ -24,7 +27,20 @@ write_basic_package_version_file(vtidyConfigVersion.cmake
 install(FILES cmake/vtidyConfig.cmake
   ${PROJECT_BINARY_DIR}/vtidyConfigVersion.cmake DESTINATION lib/cmake/vtidy)
 
-set(CPACK_GENERATOR DEB)
+if(VTIDY_STATIC)
+  install(DIRECTORY ${VTIDY_RESOURCE_DIR}/include/ DESTINATION lib/vtidy/include)
+  # The licences of what is linked in, as Debian ships them.
+  foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libc6-dev libstdc++6 zlib1g-dev libzstd-dev)
+    file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+    install(FILES ${licence} RENAME ${package} DESTINATION share/doc/vtidy/licences)
+  endforeach()
+  install(FILES /usr/share/common-licenses/LGPL-2.1 /usr/share/common-licenses/GPL-3
+    DESTINATION share/doc/vtidy/licences)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The vtidy project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -13,8 +13,9 @@ file(CONFIGURE OUTPUT Resources.inc CONTENT "@entries@" @ONLY)
 add_library(vtidyToolBase INTERFACE)
 target_include_directories(vtidyToolBase INTERFACE
   ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+# A relative path starts at the program's folder.
 target_compile_definitions(vtidyToolBase INTERFACE
-  VTIDY_RESOURCE_DIR="${VTIDY_RESOURCE_DIR}")
+  VTIDY_RESOURCE_DIR="$<IF:$<BOOL:${VTIDY_STATIC}>,../lib/vtidy,${VTIDY_RESOURCE_DIR}>")
 target_link_libraries(vtidyToolBase INTERFACE vtidyCollect vtidyRules)
 
 file(GLOB sources CONFIGURE_DEPENDS
@@ -41,4 +42,6 @@ target_precompile_headers(vtidyTool PRIVATE
 add_executable(vtidy Main.cpp)
 target_link_libraries(vtidy PRIVATE vtidyTool)
 
-add_subdirectory(clangd)
+if(NOT VTIDY_STATIC)
+  add_subdirectory(clangd)
+endif()

@@ -1,46 +1,95 @@
 // vtidy check
-
 #include "report/Report.h"
 #include "rules/Context.h"
+#include "session/Baselines.h"
+#include "session/SaveIndex.h"
 #include "session/Session.h"
+#include "session/Since.h"
 
 namespace vtidy {
 
+/// The findings that the commit of `--since` has.
+static llvm::Expected<Baseline> findEarlier(const Workspace &W,
+                                            const ScannedProject &Now,
+                                            const Revision &Old,
+                                            llvm::StringRef Name) {
+  llvm::Expected<ScannedProject> Past = scanRevision(W, Now, Old);
+  if (!Past)
+    return Past.takeError();
+  if (llvm::ArrayRef<UnparsedFile> Unparsed = Past->Covered.Unparsed;
+      !Unparsed.empty())
+    warn() << "old findings may be shown as new, as "
+           << count(Unparsed.size(), "unit") << " of " << Name
+           << " did not parse with today's commands, such as "
+           << Unparsed.front().File << ": " << Unparsed.front().Failure << "\n";
+  return findingsAt(W, *Past, Old);
+}
+
+static llvm::Expected<Status> report(const Workspace &W, const Options &Given,
+                                     const ScannedProject &Scanned,
+                                     const Baseline &Earlier) {
+  auto P = mergeFacts(W, Scanned, Scanned.State);
+  llvm::Expected<Selection> R =
+      P ? runChecks(W, std::move(*P), EditedFiles::none()) : P.takeError();
+  if (!R)
+    return R.takeError();
+  if (Scanned.hasNews())
+    tryToSaveIndex(W, Scanned, *R);
+  if (llvm::Error Fault = narrow(W, Given, Earlier, *R))
+    return Fault;
+  llvm::Expected<Totals> Counts = totalsOf(Given, *R, Scanned.Covered, [&] {
+    auto Closed = mergeFacts(W, Scanned, Scanned.State, /*ClosedWorld=*/true);
+    return Closed ? selectFindings(W, Given, std::move(*Closed),
+                                   EditedFiles::none())
+                  : Closed.takeError();
+  });
+  if (!Counts)
+    return Counts.takeError();
+  if (llvm::Error Fault = printFindings(Given, *R, *Counts))
+    return Fault;
+  printSummary(Given, *R, *Counts);
+  return Scanned.Covered.concludeReport(statusFor(W, R->Findings));
+}
+
 llvm::Expected<Status> runCheck(const Options &Given) {
-  // Before the slow part.
-  if (!Given.Baseline.empty() && Given.WriteBaseline.empty())
-    if (llvm::Error Fault = readBaseline(Given.Baseline).takeError())
-      return Fault;
   auto W = openWorkspace(Given, Given.Operands,
                          Given.Output == Format::Html ? Detail::Linking
                                                       : Detail::Checks);
-  auto Scanned = W ? scanProject(*W) : W.takeError();
+  if (!W)
+    return W.takeError();
+  if (Given.PruneBaseline && W->baselinePath().empty())
+    return llvm::createStringError(
+        "--prune-baseline needs --baseline=FILE, or option vtidy.Baseline");
+  // Before the slow part.
+  if (!W->baselinePath().empty() && Given.WriteBaseline.empty())
+    if (llvm::Error Fault = readBaseline(W->baselinePath()).takeError())
+      return Fault;
+  Revision Old;
+  if (!Given.Since.empty())
+    if (llvm::Error Fault =
+            readRevision(W->Tree.Root, Given.Since).moveInto(Old))
+      return Fault;
+
+  using enum ScanRequest::Saving;
+  llvm::Expected<ScannedProject> Scanned = scanProject(
+      *W, {.Saves = Given.WriteBaseline.empty() ? ByCaller : IfStale});
   if (!Scanned)
     return Scanned.takeError();
-  EditedTexts None;
-  auto Select = [&](bool ClosedWorld) {
-    auto P = mergeFacts(*W, *Scanned, Scanned->State, ClosedWorld);
-    return P ? selectFindings(*W, Given, std::move(*P), None) : P.takeError();
-  };
-  llvm::Expected<Selection> R = Select(/*ClosedWorld=*/false);
-  if (!R)
-    return R.takeError();
-
-  if (!Given.WriteBaseline.empty() && !Scanned->Covered.Failed) {
-    if (llvm::Error Fault = writeBaseline(Given.WriteBaseline, R->Findings))
+  if (!Given.WriteBaseline.empty()) {
+    if (llvm::Error Fault =
+            recordBaseline(*W, Given, *Scanned, Given.WriteBaseline))
       return Fault;
-    say() << "wrote " << count(R->Findings.size(), "finding") << " to "
-          << Given.WriteBaseline << "\n";
     return Status::Clean;
   }
-  llvm::Expected<Totals> Counts = totalsOf(
-      *R, Scanned->Covered, [&] { return Select(/*ClosedWorld=*/true); });
-  if (!Counts)
-    return Counts.takeError();
-  printFindings(Given, *R, *Counts, llvm::outs());
-  printSummary(Given, *R, *Counts);
-  return Scanned->Covered.conclude(R->Findings.empty() ? Status::Clean
-                                                       : Status::Findings);
+  if (Given.PruneBaseline)
+    if (llvm::Error Fault = pruneBaseline(*W, *Scanned))
+      return Fault;
+  Baseline Earlier;
+  if (!Given.Since.empty())
+    if (llvm::Error Fault =
+            findEarlier(*W, *Scanned, Old, Given.Since).moveInto(Earlier))
+      return Fault;
+  return report(*W, Given, *Scanned, Earlier);
 }
 
 } // namespace vtidy

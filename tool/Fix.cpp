@@ -16,10 +16,11 @@ struct Outcome {
 
 } // namespace
 
-static llvm::Expected<Outcome> choose(const Coverage &Covered, Fixer &Rounds) {
+static llvm::Expected<Outcome> choose(const Options &Given,
+                                      const Coverage &Covered, Fixer &Rounds) {
   llvm::Expected<Selection> Left = Rounds.run();
   llvm::Expected<Totals> Counts =
-      Left ? totalsOf(*Left, Covered,
+      Left ? totalsOf(Given, *Left, Covered,
                       [&] { return Rounds.select(/*ClosedWorld=*/true); })
            : Left.takeError();
   if (!Counts)
@@ -36,7 +37,7 @@ llvm::Expected<Status> runFix(const Options &Given) {
   if (!Scanned)
     return Scanned.takeError();
   Fixer Rounds(*W, Given, *Scanned,
-               [&](std::unique_ptr<Program> P, const EditedTexts &Edited) {
+               [&](std::unique_ptr<Program> P, const EditedFiles &Edited) {
                  return selectFindings(*W, Given, std::move(P), Edited);
                });
   std::optional<Outcome> Result;
@@ -44,7 +45,7 @@ llvm::Expected<Status> runFix(const Options &Given) {
       Rounds, Editing::Unwritable::SkipsItsFixes,
       [&]() -> llvm::Expected<const Selection *> {
         if (llvm::Error Fault =
-                choose(Scanned->Covered, Rounds).moveInto(Result))
+                choose(Given, Scanned->Covered, Rounds).moveInto(Result))
           return Fault;
         return &Result->Left;
       });
@@ -65,17 +66,16 @@ llvm::Expected<Status> runFix(const Options &Given) {
         Chosen.Fixed, [&Known = Left.Whole->files()](const Finding &F) {
           return Known.isInstalled(F.Loc.File);
         });
-  if (Given.Diff)
-    for (const auto &[Path, File] : Chosen.Files)
-      File.Edits.printDiff(Path, File.Original, llvm::outs());
-  else
-    printFindings(Given, Left, Counts, llvm::outs());
+  if (llvm::Error Fault = Given.Diff
+                              ? printDiff(Chosen, *Left.Texts, Given.OutputFile)
+                              : printFindings(Given, Left, Counts))
+    return Fault;
   printSummary(Given, Left, Counts);
   if (!*Written)
     return Status::Failed;
-  return Left.Findings.empty() && (!Run.isDryRun() || Chosen.Fixed.empty())
-             ? Status::Clean
-             : Status::Findings;
+  return Run.isDryRun() && statusFor(*W, Chosen.Fixed) == Status::Findings
+             ? Status::Findings
+             : Scanned->Covered.concludeReport(statusFor(*W, Left.Findings));
 }
 
 } // namespace vtidy

@@ -36,7 +36,7 @@ static llvm::Expected<Status> writeShard(const Workspace &W,
           scannerFor(W, Known).update(Share).moveInto(State.Units))
     return Fault;
   std::vector<UnparsedFile> Unparsed = findUnparsed(State);
-  warnOfUnparsed(Unparsed);
+  warnOfUnparsed(Unparsed, W.Verbose);
   if (llvm::Error Fault =
           Known.save(Given.OutputFile, Head, State, /*Portable=*/true))
     return Fault;
@@ -94,7 +94,7 @@ llvm::Expected<Status> runIndex(const Options &Given) {
     return W.takeError();
   if (!Given.Shard.empty())
     return writeShard(*W, Given);
-  ScanRequest Request{.MustSave = true};
+  ScanRequest Request{.Saves = ScanRequest::Saving::Always};
   if (Given.Merge)
     if (llvm::Error Fault =
             loadShards(*W, Given.Operands).moveInto(Request.Known))

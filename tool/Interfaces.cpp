@@ -1,7 +1,8 @@
 // vtidy interfaces: across a shared-library boundary, the order of a vtable's
 // slots is the contract.
 
-#include "config/Records.h"
+#include "config/InterfaceSnapshot.h"
+#include "facts/Records.h"
 #include "rules/Context.h"
 #include "session/Session.h"
 
@@ -10,12 +11,7 @@ namespace vtidy {
 using llvm::formatv;
 using llvm::StringRef;
 
-/// The signature in each slot.
 using Table = std::vector<std::string>;
-/// From a class to its vtables, the primary one first.
-using Interfaces = std::map<std::string, std::vector<Table>>;
-
-constexpr RecordFormat SnapshotFormat{"interface snapshot", 1, "interfaces"};
 
 /// Templates are left out: their instantiations come and go with their users.
 static Interfaces interfacesOf(Program &P, bool OnlyOpen) {
@@ -28,13 +24,15 @@ static Interfaces interfacesOf(Program &P, bool OnlyOpen) {
         !P.files().isProject(Written.Loc.File) ||
         (OnlyOpen && !P.openness().ofMethods(Owner)))
       continue;
-    std::vector<Table> Tables;
+    Interface Own{.Bases = Layouts.front()->Bases};
+    for (BaseAccess &Each : Own.Bases)
+      Each.Name = asUnicode(Each.Name);
     for (const Slot &Each : Layouts.front()->Slots) {
       if (Each.Index == 0)
-        Tables.emplace_back();
-      Tables.back().push_back(asUnicode(Each.Signature));
+        Own.Vtables.push_back({asUnicode(Each.TableOf)});
+      Own.Vtables.back().Slots.push_back(asUnicode(Each.Signature));
     }
-    Found.try_emplace(asUnicode(Written.Name), std::move(Tables));
+    Found.try_emplace(asUnicode(Written.Name), std::move(Own));
   }
   return Found;
 }
@@ -90,9 +88,67 @@ static size_t compare(StringRef Class, const Table &Old, const Table &New) {
   return Breaks;
 }
 
+/// Format version 1 gave the further slot of a covariant override the result of
+/// the method that it overrides, and so lists that signature twice.
+static Table withCovariantResults(Table Old, const Table &New) {
+  for (size_t I = std::min(Old.size(), New.size()); I-- > 0;)
+    if (llvm::is_contained(llvm::ArrayRef(Old).take_front(I), Old[I]) &&
+        methodName(Old[I]) == methodName(New[I]) &&
+        StringRef(Old[I]).split('(').second ==
+            StringRef(New[I]).split('(').second)
+      Old[I] = New[I];
+  return Old;
+}
+
+static size_t compareVtables(StringRef Class, llvm::ArrayRef<Vtable> Old,
+                             llvm::ArrayRef<Vtable> New) {
+  size_t Breaks = 0;
+  std::vector<Vtable> Left = New;
+  for (auto [Number, Was] : llvm::enumerate(Old)) {
+    auto Same = Was.Of.empty() ? Left.begin()
+                               : std::ranges::find(Left, Was.Of, &Vtable::Of);
+    // A base that now shares its table has moved, or is compared by itself.
+    if (Same == Left.end() && !Was.Of.empty() && Was.Of != Class)
+      continue;
+    Table Now;
+    if (Same != Left.end()) {
+      Now = std::move(Same->Slots);
+      Left.erase(Same);
+    }
+    Breaks += compare(
+        Number ? formatv("{0}, vtable {1}", Class, Number + 1).str() : Class,
+        Was.Of.empty() ? withCovariantResults(Was.Slots, Now) : Was.Slots, Now);
+  }
+  return Breaks;
+}
+
+static size_t compareBases(StringRef Class, llvm::ArrayRef<BaseAccess> Old,
+                           llvm::ArrayRef<BaseAccess> New) {
+  size_t Breaks = 0;
+  for (const BaseAccess &Was : Old) {
+    if (llvm::is_contained(New, Was))
+      continue;
+    ++Breaks;
+    llvm::outs() << "error: " << Class << ": ";
+    const BaseAccess *Now = std::ranges::find(New, Was.Name, &BaseAccess::Name);
+    if (Now == New.end())
+      llvm::outs() << formatv("'{0}' is no longer a base\n", Was.Name);
+    else if (Now->Virtual != Was.Virtual)
+      llvm::outs() << formatv("base '{0}' is {1} virtual\n", Was.Name,
+                              Now->Virtual ? "now" : "no longer");
+    else
+      llvm::outs() << formatv(
+          Was.Virtual ? "the vtable's entry for virtual base '{0}' moved from "
+                        "{1} to {2}\n"
+                      : "base '{0}' moved from offset {1} to offset {2}\n",
+          Was.Name, Was.Place, Now->Place);
+  }
+  return Breaks;
+}
+
 static size_t compare(const Interfaces &Old, const Interfaces &New) {
   size_t Breaks = 0;
-  for (const auto &[Class, Tables] : Old) {
+  for (const auto &[Class, Was] : Old) {
     auto Now = New.find(Class);
     if (Now == New.end()) {
       llvm::outs() << "error: " << Class
@@ -100,12 +156,8 @@ static size_t compare(const Interfaces &Old, const Interfaces &New) {
       ++Breaks;
       continue;
     }
-    for (auto [Number, Pair] :
-         llvm::enumerate(llvm::zip_longest(Tables, Now->second)))
-      Breaks += compare(
-          Number ? formatv("{0}, vtable {1}", Class, Number + 1).str() : Class,
-          std::get<0>(Pair).value_or(Table()),
-          std::get<1>(Pair).value_or(Table()));
+    Breaks += compareBases(Class, Was.Bases, Now->second.Bases);
+    Breaks += compareVtables(Class, Was.Vtables, Now->second.Vtables);
   }
   return Breaks;
 }
@@ -117,8 +169,7 @@ llvm::Expected<Status> runInterfaces(const Options &Given) {
   Interfaces Old;
   if (!Given.AgainstInterfaces.empty())
     if (llvm::Error Fault =
-            readRecords<Interfaces>(Given.AgainstInterfaces, SnapshotFormat)
-                .moveInto(Old))
+            readInterfaces(Given.AgainstInterfaces).moveInto(Old))
       return Fault;
   auto W = openWorkspace(Given, Given.Operands, Detail::Linking);
   auto Scanned = W ? scanProject(*W) : W.takeError();
@@ -135,18 +186,10 @@ llvm::Expected<Status> runInterfaces(const Options &Given) {
           << count(Old.size(), "interface") << "\n";
     return Breaks > 0 ? Status::Findings : Status::Clean;
   }
-  llvm::json::Object Entries;
-  for (const auto &[Class, Tables] : interfacesOf(**P, /*OnlyOpen=*/true)) {
-    llvm::json::Array List;
-    for (const Table &Each : Tables)
-      List.push_back(Each);
-    Entries[Class] = std::move(List);
-  }
-  size_t Count = Entries.size();
-  if (llvm::Error Fault = writeRecords(Given.WriteInterfaces, SnapshotFormat,
-                                       std::move(Entries)))
+  Interfaces Open = interfacesOf(**P, /*OnlyOpen=*/true);
+  if (llvm::Error Fault = writeInterfaces(Given.WriteInterfaces, Open))
     return Fault;
-  say() << "wrote " << count(Count, "interface") << " to "
+  say() << "wrote " << count(Open.size(), "interface") << " to "
         << Given.WriteInterfaces << "\n";
   return Status::Clean;
 }

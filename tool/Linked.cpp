@@ -1,6 +1,6 @@
 // vtidy linked
 
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "rules/Context.h"
 #include "session/Link.h"
 #include "session/Session.h"
@@ -208,8 +208,7 @@ llvm::Expected<Status> runLinked(const Options &Given) {
           << " main functions count as roots; --entry picks one\n";
   }
 
-  EditedTexts None;
-  Sources Texts(W->Tree.Root, None);
+  Sources Texts(W->Tree.Root);
   Listing List{**P, Texts, std::move(Sizes)};
   if (!Given.Why.empty())
     return List.printWhy(Given.Why, Given.Output == Format::Json);

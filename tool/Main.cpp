@@ -1,4 +1,6 @@
+#include "Messages.h"
 #include "Options.h"
+#include "build/FindDatabase.h"
 #include "facts/Writer.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -35,6 +37,12 @@ int main(int Count, const char **Words) {
     return int(Status::Failed);
   llvm::Expected<Status> Result =
       Given->TimeTrace.empty() ? Given->Run(*Given) : runTraced(*Given);
+  if (Given->IfConfigured)
+    Result = llvm::handleExpected(
+        std::move(Result), [] { return Status::Clean; },
+        [](const vtidy::NoDatabase &Missing) {
+          vtidy::say() << "nothing was checked: " << Missing.Problem << "\n";
+        });
   llvm::outs().flush();
   if (Result && llvm::outs().has_error())
     Result = llvm::createFileError("standard output", llvm::outs().error());

@@ -5,7 +5,6 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 namespace vtidy {
@@ -31,6 +30,7 @@ SubCommandGroup Checking{&Check, &FixCommand};
 SubCommandGroup Scanning{&Check, &FixCommand, &IndexCommand,
                          &Show,  &Linked,     &Interfaces,
                          &Init,  &Dump,       &Refactor};
+SubCommandGroup Configuring{&Check, &FixCommand, &Init};
 SubCommandGroup Writing{&FixCommand, &Refactor};
 
 OptionCategory Own("vtidy options");
@@ -98,28 +98,43 @@ const OptionEnumValue Json = clEnumValN(Format::Json, "json", "for scripts");
 const OptionEnumValue Sarif = clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0");
 const OptionEnumValue GitHub =
     clEnumValN(Format::GitHub, "github", "workflow annotations");
+const OptionEnumValue GitLab =
+    clEnumValN(Format::GitLab, "gitlab", "a Code Quality report");
+const OptionEnumValue JUnit = clEnumValN(Format::JUnit, "junit", "JUnit XML");
 opt<Format> CheckFormat =
-    formats(Check, Json, Sarif, GitHub,
+    formats(Check, Json, Sarif, GitHub, GitLab, JUnit,
             clEnumValN(Format::Html, "html", "one page, to plan a clean-up"));
-opt<Format> FixFormat = formats(FixCommand, Json, Sarif, GitHub);
+opt<Format> FixFormat = formats(FixCommand, Json, Sarif, GitHub, GitLab, JUnit);
 opt<Format> LinkedFormat = formats(Linked, Json);
 opt<Format> ShowFormat =
     formats(Show, clEnumValN(Format::Dot, "dot", "for Graphviz"));
 
-opt<Severity> MinSeverity(
-    "min-severity", init(Severity::Remark), sub(Checking), cat(Own),
-    desc("Leave out milder findings"),
-    values(clEnumValN(Severity::Remark, "remark", "clean-ups (default)"),
-           clEnumValN(Severity::Warning, "warning", "likely mistakes"),
-           clEnumValN(Severity::Error, "error", "undefined behaviour")));
+opt<std::string>
+    MinSeverity("min-severity", value_desc("SEVERITY"), sub(Configuring),
+                cat(Own),
+                desc("Leave out what is milder: remark, warning or error"));
+opt<std::string>
+    FailOn("fail-on", value_desc("SEVERITY"), sub(Configuring), cat(Own),
+           desc("Exit with status 1 only for this or worse, or `never`"));
+opt<std::string> Since("since", value_desc("REV"), sub(Check), cat(Own),
+                       desc("Leave out the findings that a git revision has"));
+opt<bool> IfConfigured("if-configured", sub(Checking), sub(IndexCommand),
+                       cat(Own),
+                       desc("With no compile database, say so and succeed"));
+opt<bool> Quiet("quiet", sub(Checking), cat(Own),
+                desc("Print neither progress nor a summary"));
+opt<bool> Statistics("statistics", sub(Check), cat(Own),
+                     desc("Count the findings of each check"));
 opt<bool> Related("related", sub(Checking), cat(Own),
                   desc("Also show findings that have a note in a PATH"));
-opt<std::string> Baseline("baseline", value_desc("FILE"), sub(Checking),
+opt<std::string> Baseline("baseline", value_desc("FILE"), sub(Configuring),
                           cat(Own),
                           desc("Leave out the findings that FILE lists"));
 opt<std::string> WriteBaseline("write-baseline", value_desc("FILE"), sub(Check),
                                cat(Own), desc("List today's findings in FILE"));
 
+opt<bool> PruneBaseline("prune-baseline", sub(Check), cat(Own),
+                        desc("Drop the baseline's stale entries"));
 opt<bool> Diff("diff", sub(Writing), cat(Own),
                desc("Print a patch, and change no file"));
 opt<bool> UnsafeFixes("unsafe-fixes", sub(Checking), cat(Own),
@@ -136,7 +151,8 @@ opt<std::string>
 opt<std::string> Shard("shard", value_desc("K/N"), sub(IndexCommand), cat(Own),
                        desc("Parse only the Kth of N shares, from 1"));
 opt<std::string> OutputFile("output", value_desc("FILE"), sub(IndexCommand),
-                            cat(Own), desc("Where the shard goes"));
+                            sub(Checking), cat(Own),
+                            desc("Write the report or shard to FILE"));
 opt<bool> Merge("merge", sub(IndexCommand), cat(Own),
                 desc("Build the index from the shards that PATHs name"));
 
@@ -177,7 +193,7 @@ static void printUsage(llvm::raw_ostream &Out) {
 }
 
 /// Handles all that is not a known subcommand.
-static bool checkSubcommand(const char *Program, llvm::StringRef Word) {
+static bool checkSubcommand(llvm::StringRef Word) {
   std::vector<llvm::StringRef> Names;
   for (const auto &[Sub, Run] : Commands)
     Names.push_back(Sub->getName());
@@ -192,10 +208,14 @@ static bool checkSubcommand(const char *Program, llvm::StringRef Word) {
     std::exit(0);
   }
   if (Word == "--module") {
-    std::string Self = llvm::sys::fs::getMainExecutable(Program, &Own);
-    llvm::outs() << realPath(absolutePath("../lib/vtidy.so",
-                                          llvm::sys::path::parent_path(Self)))
-                 << "\n";
+    std::string Module = besideProgram("../lib/vtidy.so");
+    if (!llvm::sys::fs::exists(Module)) {
+      llvm::WithColor::error(llvm::errs(), "vtidy")
+          << "there is no '" << Module
+          << "'; the module comes with a build from source\n";
+      return false;
+    }
+    llvm::outs() << Module << "\n";
     std::exit(0);
   }
   if (!Word.empty())
@@ -205,22 +225,29 @@ static bool checkSubcommand(const char *Program, llvm::StringRef Word) {
   return false;
 }
 
-static bool checkVerifyWith() {
-  if (VerifyWith.getNumOccurrences() == 0)
-    return true;
+/// What is wrong with the flags together, or "".
+static std::string findClash() {
   // An unset shell variable must not pass for a build that succeeds.
-  bool Empty = llvm::StringRef(VerifyWith).trim().empty();
-  if (!Empty && !Diff && ExportFixes.empty())
-    return true;
-  llvm::WithColor::error(llvm::errs(), "vtidy")
-      << (Empty ? "--verify-with needs a command\n"
-                : "--verify-with has to write the files, so it cannot go with "
-                  "--diff or --export-fixes\n");
-  return false;
+  if (VerifyWith.getNumOccurrences() > 0 &&
+      llvm::StringRef(VerifyWith).trim().empty())
+    return "--verify-with needs a command";
+  if (!VerifyWith.empty() && (Diff || !ExportFixes.empty()))
+    return "--verify-with has to write the files, so it cannot go with --diff "
+           "or --export-fixes";
+  if (Since.getNumOccurrences() > 0 && Since.empty())
+    return "--since needs a revision";
+  if (int(!Since.empty()) + int(!WriteBaseline.empty()) + int(PruneBaseline) >
+      1)
+    return "give only one of --since, --write-baseline and --prune-baseline";
+  // In `--output a.cpp b.cpp`, the first source is taken for the report.
+  if (isSourceFile(OutputFile) || isHeaderFile(OutputFile))
+    return "--output will not write to '" + OutputFile +
+           "', which is named like a source file";
+  return "";
 }
 
 std::optional<Options> parseCommandLine(int Count, const char **Words) {
-  if (!checkSubcommand(Words[0], Count > 1 ? Words[1] : ""))
+  if (!checkSubcommand(Count > 1 ? Words[1] : ""))
     return std::nullopt;
   Options Given;
   const char **Dashes = std::find(Words, Words + Count, llvm::StringRef("--"));
@@ -228,9 +255,12 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
     Given.Project.Flags.emplace(Dashes + 1, Words + Count);
   for (const auto &[Sub, Run] : Commands)
     HideUnrelatedOptions(Own, *Sub);
-  if (!ParseCommandLineOptions(int(Dashes - Words), Words, "", &llvm::errs()) ||
-      !checkVerifyWith())
+  if (!ParseCommandLineOptions(int(Dashes - Words), Words, "", &llvm::errs()))
     return std::nullopt;
+  if (std::string Clash = findClash(); !Clash.empty()) {
+    llvm::WithColor::error(llvm::errs(), "vtidy") << Clash << "\n";
+    return std::nullopt;
+  }
 
   if (std::error_code Fault =
           Directory.empty() ? std::error_code()
@@ -263,10 +293,17 @@ std::optional<Options> parseCommandLine(int Count, const char **Words) {
   Given.Strict = Strict;
   Given.Verbose = Verbose;
   Given.TimeTrace = TimeTrace;
-  Given.MinSeverity = MinSeverity;
-  Given.MinSeverityGiven = MinSeverity.getNumOccurrences() > 0;
+  for (auto [Flag, Key] : {std::pair(&MinSeverity, option::MinSeverity.Key),
+                           {&FailOn, option::FailOn.Key},
+                           {&Baseline, option::Baseline.Key}})
+    if (Flag->getNumOccurrences() > 0)
+      Given.Overrides[Key.str()] = *Flag;
   Given.Related = Related;
-  Given.Baseline = Baseline;
+  Given.Since = Since;
+  Given.PruneBaseline = PruneBaseline;
+  Given.IfConfigured = IfConfigured;
+  Given.Quiet = Quiet;
+  Given.Statistics = Statistics;
   Given.WriteBaseline = WriteBaseline;
   Given.Diff = Diff;
   Given.UnsafeFixes = UnsafeFixes;

@@ -14,7 +14,16 @@
 
 namespace vtidy {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, Html, Dot };
+enum class Format : uint8_t {
+  Text,
+  Json,
+  Sarif,
+  GitHub,
+  GitLab,
+  JUnit,
+  Html,
+  Dot
+};
 
 enum class Status : uint8_t { Clean = 0, Findings = 1, Failed = 2 };
 
@@ -39,11 +48,16 @@ struct Options {
   std::string TimeTrace;
 
   Format Output = Format::Text;
-  Severity MinSeverity = Severity::Remark;
-  bool MinSeverityGiven = false;
+  /// The project-wide options that flags override, by key. A path here starts
+  /// at the working directory.
+  std::map<std::string, std::string> Overrides;
   bool Related = false;
-  std::string Baseline;
+  std::string Since;
   std::string WriteBaseline;
+  bool PruneBaseline = false;
+  bool IfConfigured = false;
+  bool Quiet = false;
+  bool Statistics = false;
 
   bool Diff = false;
   bool UnsafeFixes = false;

@@ -116,14 +116,13 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
     return Original.takeError();
   if (llvm::Error Fault = (*Original)->checkLimits())
     return Fault;
-  const EditedTexts NoEdits;
-  Sources OldTexts(W.Tree.Root, NoEdits);
+  Sources OldTexts(W.Tree.Root);
   ProjectState Before{**Original, OldTexts, W, Names};
 
   Declines Told;
   Fixer Rounds(W, Given, *Scanned,
                [&](std::unique_ptr<Program> P,
-                   const EditedTexts &Edited) -> llvm::Expected<Selection> {
+                   const EditedFiles &Edited) -> llvm::Expected<Selection> {
                  Selection R{std::move(P),
                              std::make_unique<Sources>(W.Tree.Root, Edited)};
                  ProjectState Now{*R.Whole, *R.Texts, W, Names};
@@ -133,7 +132,7 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
                  place(Chosen, Now, R.Findings);
                  if (Edited.empty())
                    Told.noteOriginal(R.Findings);
-                 if (llvm::Error Fault = W.Configuration->check())
+                 if (llvm::Error Fault = W.checkConfiguration())
                    return Fault;
                  return R;
                });
@@ -159,8 +158,8 @@ static llvm::Expected<Status> refactor(const Refactoring &Chosen,
 
   const Plan &Done = Rounds.Chosen;
   if (Given.Diff)
-    for (const auto &[Path, File] : Done.Files)
-      File.Edits.printDiff(Path, File.Original, llvm::outs());
+    if (llvm::Error Fault = printDiff(Done, OldTexts, ""))
+      return Fault;
   llvm::outs().flush();
   llvm::raw_ostream &Out = Given.Diff ? llvm::errs() : llvm::outs();
   std::string Gained =

@@ -1,6 +1,6 @@
 // vtidy show
 
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "rules/Context.h"
 #include "session/Session.h"
 #include "llvm/ADT/StringExtras.h"
@@ -255,8 +255,7 @@ llvm::Expected<Status> runShow(const Options &Given) {
   });
   if (!Results)
     return Results.takeError();
-  EditedTexts None;
-  Sources Texts(W->Tree.Root, None);
+  Sources Texts(W->Tree.Root);
   if (Given.Output == Format::Dot)
     printGraph((*P)->hierarchy(), *Records);
   else

@@ -67,6 +67,8 @@ bool isExported(UnitContext &TU, const NamedDecl *D) {
   return TU.Cache.remember(&Tag, D, [&] {
     const auto *Record = dyn_cast<CXXRecordDecl>(D);
     if (hasExportAttribute(D) ||
+        (!isa<NamespaceDecl>(D) &&
+         (Record ? patternOf(Record) : D)->isInExportDeclContext()) ||
         (Record && hasExportMacro(TU, patternOf(Record))))
       return true;
     const DeclContext *Parent = D->getDeclContext()->getRedeclContext();

@@ -12,6 +12,7 @@
 #include "collect/WrittenCode.h"
 #include "collect/lower/Lower.h"
 #include "clang/AST/DeclFriend.h"
+#include "clang/Basic/Module.h"
 
 using namespace clang;
 
@@ -84,9 +85,8 @@ void Collector::requestIsFinalQueries() {
 
 void Collector::visitMembers(const DeclContext *Context) {
   // What comes from a precompiled header was collected with it.
-  for (const Decl *D :
-       Context->isFileContext() ? Context->noload_decls() : Context->decls())
-    if (!D->isFromASTFile() && !D->isImplicit() && !TU.Files.isForeign(D))
+  for (const Decl *D : TU.declarationsIn(Context))
+    if (!isPrecompiled(D) && !D->isImplicit() && !TU.Files.isForeign(D))
       TU.Pending.request(D);
 }
 
@@ -116,7 +116,7 @@ void Collector::visitClass(const CXXRecordDecl *Record) {
           Record->isPolymorphic() ? Record->getDestructor() : nullptr;
       Destructor && Destructor->isImplicit())
     recordDefinition(TU, Linkage, Destructor);
-  if (!Record->isFromASTFile())
+  if (!isPrecompiled(Record))
     visitMembers(Record);
 }
 
@@ -134,7 +134,7 @@ void Collector::visitFunction(const FunctionDecl *Function) {
   if (isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
       !TU.Files.isForeign(Function))
     if (const auto *Record = cast<CXXRecordDecl>(Function->getParent());
-        Record->isFromASTFile() && TU.isOnDemand(Record))
+        isPrecompiled(Record) && TU.isOnDemand(Record))
       TU.Pending.request(Record);
   Uses.findInSignature(Function);
   for (const ParmVarDecl *Parameter : Function->parameters())
@@ -151,7 +151,7 @@ void Collector::visitFunction(const FunctionDecl *Function) {
 
 void Collector::visit(const Decl *D) {
   if (isa<FunctionDecl, VarDecl, FieldDecl, TypedefNameDecl>(D) &&
-      !D->isFromASTFile() && !D->isImplicit())
+      !isPrecompiled(D) && !D->isImplicit())
     Uses.findInType(cast<NamedDecl>(D), D);
   if (const auto *Record = dyn_cast<CXXRecordDecl>(D))
     return visitClass(Record);
@@ -226,6 +226,14 @@ std::vector<Facts> collect(ASTContext &AST, const SkippedRanges &Skipped,
   C.requestIsFinalQueries();
   C.run();
   std::vector<Facts> Result = TU.Output.finish(Skipped);
+  if (const Module *Own = AST.getCurrentNamedModule();
+      Own && Own->isInterfaceOrPartition()) {
+    Id Main =
+        TU.Files.fileOf(TU.SM.getLocForStartOfFile(TU.SM.getMainFileID()));
+    for (Facts &Set : Result)
+      for (File &Each : Set.Files)
+        Each.Importable = Set.InFile == Main;
+  }
   if (How.NamesAll)
     Result.push_back(namesOfAll(TU));
   return Result;

@@ -32,6 +32,12 @@ void forEachTag(llvm::ArrayRef<clang::TemplateArgument> Arguments,
 /// The template arguments of a specialization, else none.
 llvm::ArrayRef<clang::TemplateArgument> argumentsOf(const clang::Decl *D);
 
+/// Whether it comes from a precompiled header. What an imported module declares
+/// does not count, and is collected as if from a header.
+inline bool isPrecompiled(const clang::Decl *D) {
+  return D->isFromASTFile() && !D->getOwningModule();
+}
+
 } // namespace vtidy
 
 #endif

@@ -14,14 +14,16 @@ Facts &FactGroups::group(Id Key, Id InFile) {
 /// own facts are the same for all of them.
 Id FactGroups::groupOf(const Decl *Owner) {
   bool OnDemand =
-      isInstantiated(Owner) || Owner->isFromASTFile() ||
-      Files.isForeign(Owner) ||
+      isInstantiated(Owner) || isPrecompiled(Owner) || Files.isForeign(Owner) ||
       (isa<FunctionDecl>(Owner) && cast<FunctionDecl>(Owner)->isDefaulted());
   return OnDemand ? Ids.of(Owner) : Files.fileOf(Owner->getLocation());
 }
 
 Facts &FactGroups::factsOf(const Decl *Owner) {
-  return group(groupOf(Owner), Files.fileOf(Owner->getLocation()));
+  Facts &Group = group(groupOf(Owner), Files.fileOf(Owner->getLocation()));
+  if (isInstantiated(Owner))
+    Group.Instantiation = Ids.of(Owner);
+  return Group;
 }
 
 Facts &FactGroups::factsApart(const Decl *Owner) {
@@ -36,6 +38,9 @@ Facts &FactGroups::factsAt(Detail Level, const Decl *Owner) {
 }
 
 std::vector<Facts> FactGroups::finish(const SkippedRanges &Skipped) {
+  for (const MacroToken &Each : Files.macroTokens())
+    group(combine(Each.Loc.File, idOf("macros")), Each.Loc.File)
+        .MacroTokens.push_back(Each);
   // Apart from the file's other facts, which vary less from unit to unit.
   for (auto &[Self, Record] : Files.describe(Skipped))
     group(combine(Self, Self), Self).Files.push_back(std::move(Record));

@@ -44,7 +44,37 @@ Location SourceFiles::locate(SourceLocation Loc) {
   constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
   if (Result.Line == 1 && SM.getBufferData(FID).starts_with(ByteOrderMark))
     Result.Column -= ByteOrderMark.size();
+  if (Loc.isMacroID() && !Info.Foreign)
+    addMacroTokens(Loc, Result);
   return Result;
+}
+
+/// Whether a comment on the line or the one before, or an open NOLINTBEGIN,
+/// could cover the place. clang-tidy's own handler decides that later.
+static bool isNearNoLint(StringRef Text, size_t Offset) {
+  size_t Line = Text.rfind('\n', Offset);
+  size_t Before = Line == StringRef::npos ? 0 : Text.rfind('\n', Line) + 1;
+  StringRef Above = Text.take_front(Offset);
+  return Text.slice(Before, Text.find('\n', Offset)).contains("NOLINT") ||
+         Above.count("NOLINTBEGIN") > Above.count("NOLINTEND");
+}
+
+/// clang-tidy looks for NOLINT at each level of a macro's expansion.
+void SourceFiles::addMacroTokens(SourceLocation Loc, const Location &Used) {
+  for (bool More = true; More;) {
+    SourceLocation Written = SM.getSpellingLoc(Loc);
+    auto [FID, Offset] = SM.getDecomposedLoc(Written);
+    FileInfo &Info = fileInfo(FID);
+    if (!Info.HoldsNoLint)
+      Info.HoldsNoLint =
+          Info.Self != Id::None && SM.getBufferData(FID).contains("NOLINT");
+    if (*Info.HoldsNoLint &&
+        (Info.Self != Used.File || Offset != Used.Offset) &&
+        isNearNoLint(SM.getBufferData(FID), Offset))
+      InMacros.insert({Used, locate(Written)});
+    if ((More = Loc.isMacroID()))
+      Loc = SM.getImmediateExpansionRange(Loc).getBegin();
+  }
 }
 
 std::map<Id, File> SourceFiles::describe(const SkippedRanges &Skipped) {

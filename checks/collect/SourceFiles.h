@@ -7,6 +7,7 @@
 #include "clang/AST/DeclBase.h"
 #include "clang/Basic/SourceManager.h"
 #include <map>
+#include <set>
 
 namespace vtidy {
 
@@ -27,6 +28,9 @@ public:
   /// A record for each file that was read or located, with what was skipped.
   std::map<Id, File> describe(const SkippedRanges &Skipped);
 
+  /// Those among the tokens that have been located.
+  const std::set<MacroToken> &macroTokens() const { return InMacros; }
+
 private:
   struct FileInfo {
     Id Self = Id::None;
@@ -34,14 +38,17 @@ private:
     bool System = false;
     bool Foreign = true;
     bool Located = false;
+    std::optional<bool> HoldsNoLint;
   };
 
+  void addMacroTokens(clang::SourceLocation Loc, const Location &Used);
   FileInfo &fileInfo(clang::FileID FID);
   FileInfo &fileInfo(clang::SourceLocation Loc);
 
   const clang::SourceManager &SM;
   std::string Root;
   std::map<clang::FileID, FileInfo> Files;
+  std::set<MacroToken> InMacros;
 };
 
 } // namespace vtidy

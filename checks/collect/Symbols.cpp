@@ -25,6 +25,17 @@ void SymbolFinder::addDefinition(const ValueDecl *D, Symbol &S) {
     S.What = Symbol::Kind::Initializer;
   else if (!Function)
     S.What = Symbol::Kind::Variable;
+  S.OnDemand =
+      S.What != Symbol::Kind::Initializer &&
+      isDiscardableGVALinkage(
+          Function ? TU.AST.GetGVALinkageForFunction(Function)
+                   : TU.AST.GetGVALinkageForVariable(cast<VarDecl>(D)));
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(D);
+      Method &&
+      Method->getCanonicalDecl() == keyFunctionOf(Method->getParent())) {
+    S.KeyFunction = true;
+    request(Method->getParent());
+  }
   References Found = findReferences(TU, D);
   for (const NamedDecl *Each : Found.Named) {
     S.References.push_back(TU.Ids.of(Each));
@@ -37,6 +48,7 @@ void SymbolFinder::addDefinition(const ValueDecl *D, Symbol &S) {
 void SymbolFinder::addVtable(const CXXRecordDecl *Record, Symbol &S) {
   S.What = Symbol::Kind::Vtable;
   S.Class = S.Self;
+  S.OnDemand = true;
   for (const CXXMethodDecl *Method : findVtableEntries(Record)) {
     llvm::SetVector<const CXXMethodDecl *> Answered;
     Answered.insert(Method);

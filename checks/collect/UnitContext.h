@@ -57,11 +57,19 @@ struct UnitContext {
   /// See CollectOptions.
   bool PreambleIsCollected = false;
 
+  /// It does not load a precompiled header's namespaces, but does a module's.
+  clang::DeclContext::decl_range
+  declarationsIn(const clang::DeclContext *Context) const {
+    return Context->isFileContext() && AST.local_imports().empty()
+               ? Context->noload_decls()
+               : Context->decls();
+  }
+
   /// Whether the declaration is collected only if other code leads to it, and
   /// not for standing in a file of the unit.
   bool isOnDemand(const clang::Decl *D) {
     return isInstantiated(D) || Files.isForeign(D) ||
-           (D->isFromASTFile() && !PreambleIsCollected);
+           (isPrecompiled(D) && !PreambleIsCollected);
   }
 };
 

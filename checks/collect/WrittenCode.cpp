@@ -93,8 +93,8 @@ private:
 
 static void walkWritten(UnitContext &TU, const DeclContext *Context) {
   // What comes from a precompiled header was collected with it.
-  for (Decl *D : Context->noload_decls()) {
-    if (D->isFromASTFile() || D->isImplicit() || TU.Files.isForeign(D))
+  for (Decl *D : TU.declarationsIn(Context)) {
+    if (isPrecompiled(D) || D->isImplicit() || TU.Files.isForeign(D))
       continue;
     if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D))
       walkWritten(TU, cast<DeclContext>(D));

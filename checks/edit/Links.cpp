@@ -371,6 +371,8 @@ MaybeGap showLinks(Program &P, const Effects &Does) {
   for (const DirectCalls &Calls : Does.Direct)
     if (MaybeGap Found = Check.showCalls(Calls))
       return Found;
+  if (Does.Dropped.empty())
+    return std::nullopt;
   for (const Class *Record : Does.Owner->Records)
     if (!Does.DropsVtable && movesVtable(P, Does, *Record))
       if (MaybeGap Found = Check.showVtable(*Record))

@@ -42,7 +42,7 @@ static Place findUnresolvedAddress(Program &P, const SourceClass &Owner,
                  Qualifier);
            });
   };
-  for (const Hit &Each : Words.hitsOf(wordOf(identifierOf(M)))) {
+  for (const Hit &Each : Words.unresolvedHitsOf(wordOf(identifierOf(M)))) {
     Word Context = Each.At->Context;
     bool Address =
         Each.At->How == Form::Address
@@ -50,7 +50,7 @@ static Place findUnresolvedAddress(Program &P, const SourceClass &Owner,
             : (Each.At->How == Form::MacroArgument ||
                (Each.At->How == Form::Argument && Context != Word::None)) &&
                   !Each.In->Compiled && TakesAddress(Context);
-    if (Address && Words.isUnresolved(*Each.In) &&
+    if (Address &&
         Words.includes().canMeet(Each.file(), Owner.written().Loc.File))
       return Each.place();
   }

@@ -33,9 +33,9 @@ std::vector<Hit> findUnresolvedCalls(Program &P, const SourceClass &Owner,
                                      const Method &M) {
   std::vector<Hit> Calls;
   WordTable &Words = P.openness().uncompiled().words();
-  for (const Hit &Each : Words.hitsOf(wordOf(identifierOf(M))))
+  for (const Hit &Each : Words.unresolvedHitsOf(wordOf(identifierOf(M))))
     if (isCall(*Each.At) && Each.In->What != Passage::Kind::Class &&
-        Words.isUnresolved(*Each.In) && canSee(Words, Each, Owner))
+        canSee(Words, Each, Owner))
       Calls.push_back(Each);
   return Calls;
 }

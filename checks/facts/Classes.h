@@ -328,9 +328,24 @@ struct Slot {
   std::string IntroducedBy;
   std::string OverriddenBy;
   bool Pure = false;
+  /// The class, or the outermost of its bases, that the table belongs to.
+  std::string TableOf;
 
   bool operator==(const Slot &) const = default;
-  VTIDY_FIELDS(Table, Index, Signature, IntroducedBy, OverriddenBy, Pure)
+  VTIDY_FIELDS(Table, Index, Signature, IntroducedBy, OverriddenBy, Pure,
+               TableOf)
+};
+
+/// How compiled code gets from an object to one of its bases.
+struct BaseAccess {
+  std::string Name;
+  bool Virtual = false;
+  /// The base's offset in bytes. For a virtual base, where the object's table
+  /// holds that offset.
+  int64_t Place = 0;
+
+  auto operator<=>(const BaseAccess &) const = default;
+  VTIDY_FIELDS(Name, Virtual, Place)
 };
 
 struct Layout {
@@ -339,9 +354,10 @@ struct Layout {
   uint64_t Alignment = 0;
   std::vector<Region> Regions;
   std::vector<Slot> Slots;
+  std::vector<BaseAccess> Bases;
 
   bool operator==(const Layout &) const = default;
-  VTIDY_FIELDS(Class, Size, Alignment, Regions, Slots)
+  VTIDY_FIELDS(Class, Size, Alignment, Regions, Slots, Bases)
 };
 
 } // namespace vtidy

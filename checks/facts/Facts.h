@@ -37,7 +37,21 @@ struct File {
   /// arguments that a macro drops.
   std::vector<Range> Skipped;
 
-  VTIDY_FIELDS(Path, System, Entered, Generated, Content, Skipped)
+  /// It declares a module or partition, so other units see its classes.
+  bool Importable = false;
+
+  VTIDY_FIELDS(Path, System, Entered, Generated, Content, Skipped, Importable)
+};
+
+/// A token that comes from a macro, and is written where a NOLINT comment may
+/// cover it.
+struct MacroToken {
+  /// Its place in other facts, which is where the macro is used.
+  Location Loc;
+  Location Written;
+
+  auto operator<=>(const MacroToken &) const = default;
+  VTIDY_FIELDS(Loc, Written)
 };
 
 /// Another name for a polymorphic class, in compiled code.
@@ -92,7 +106,11 @@ struct Facts {
   Id InFile = Id::None;
   /// The first level at which they are collected.
   Detail Level = Detail::Checks;
+  /// The instantiation of a template that they are about, if any.
+  Id Instantiation = Id::None;
+
   std::vector<File> Files;
+  std::vector<MacroToken> MacroTokens;
   std::vector<Class> Classes;
   std::vector<Alias> Aliases;
   std::vector<NamedValue> Values;
@@ -122,11 +140,12 @@ struct Facts {
   std::vector<Declaration> Declarations;
   std::vector<Reference> References;
 
-  VTIDY_FIELDS(InFile, Level, Files, Classes, Aliases, Values, SharedNames,
-               SimilarNames, ClassDefinitions, Functions, Definitions, Uses,
-               Types, Constructions, Variables, Names, UnqualifiedCalls,
-               QualifiedCalls, WholeObjectCopies, Rethrows, Handlers, Objects,
-               Words, Symbols, Layouts, Signatures, Declarations, References)
+  VTIDY_FIELDS(InFile, Level, Instantiation, Files, MacroTokens, Classes,
+               Aliases, Values, SharedNames, SimilarNames, ClassDefinitions,
+               Functions, Definitions, Uses, Types, Constructions, Variables,
+               Names, UnqualifiedCalls, QualifiedCalls, WholeObjectCopies,
+               Rethrows, Handlers, Objects, Words, Symbols, Layouts, Signatures,
+               Declarations, References)
 };
 
 } // namespace vtidy

@@ -180,6 +180,11 @@ struct Symbol {
   /// Declared by the compiler.
   bool Implicit = false;
   bool Instantiation = false;
+  /// An object file has it only if other code there needs it, as with an inline
+  /// function.
+  bool OnDemand = false;
+  /// Its object file also has the vtable of its class.
+  bool KeyFunction = false;
   std::vector<std::string> LinkerNames;
   std::vector<Id> References;
   std::vector<Id> Dispatches;
@@ -187,8 +192,8 @@ struct Symbol {
 
   bool operator==(const Symbol &) const = default;
   VTIDY_FIELDS(Self, What, Name, Loc, Class, DeclaredIn, Exported, Internal,
-               Virtual, StaticallyBound, Implicit, Instantiation, LinkerNames,
-               References, Dispatches, Overriders)
+               Virtual, StaticallyBound, Implicit, Instantiation, OnDemand,
+               KeyFunction, LinkerNames, References, Dispatches, Overriders)
 };
 
 } // namespace vtidy

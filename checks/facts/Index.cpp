@@ -50,14 +50,21 @@ llvm::Expected<Store> readStore(const Index &From) {
   auto Result = decode<Store>(From.Rest, "its list of units");
   if (!Result)
     return Result;
-  auto Below = [](size_t Size) {
-    return [Size](uint32_t Position) { return Position < Size; };
+  auto Fits = [](size_t Inputs, size_t FactSets) {
+    return [=](const Unit &Each) {
+      return llvm::all_of(Each.Inputs,
+                          [&](uint32_t At) { return At < Inputs; }) &&
+             llvm::all_of(Each.FactSets,
+                          [&](uint32_t At) { return At < FactSets; });
+    };
   };
-  for (const Unit &Each : llvm::concat<Unit>(Result->Units, Result->Lexed))
-    if (!llvm::all_of(Each.Inputs, Below(Result->Inputs.size())) ||
-        !llvm::all_of(Each.FactSets, Below(Result->FactSets.size())))
-      return llvm::createStringError("its entry for " + Each.File +
-                                     " is damaged");
+  if (Result->CurrentInputs > Result->Inputs.size() ||
+      Result->CurrentFactSets > Result->FactSets.size() ||
+      !llvm::all_of(llvm::concat<Unit>(Result->Units, Result->Lexed),
+                    Fits(Result->CurrentInputs, Result->CurrentFactSets)) ||
+      !llvm::all_of(Result->Spare,
+                    Fits(Result->Inputs.size(), Result->FactSets.size())))
+    return llvm::createStringError("its entry for a unit is damaged");
   return Result;
 }
 

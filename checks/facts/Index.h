@@ -35,7 +35,10 @@ struct Unit {
   std::vector<uint32_t> Inputs;
   std::vector<uint32_t> FactSets;
 
-  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, FactSets)
+  /// The name of the preamble that it was parsed with, if any.
+  Id Preamble = Id::None;
+
+  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, FactSets, Preamble)
 };
 
 /// The findings in one compiled file. While nothing changed, they spare the
@@ -47,9 +50,11 @@ struct FileFindings {
   std::vector<Range> Skipped;
   /// A hash of the options that they were found with.
   Id Options = Id::None;
+  /// A bit for each rule that ran, in the order of the registry.
+  uint64_t Checks = 0;
   llvm::StringRef Findings;
 
-  VTIDY_FIELDS(Path, Content, Skipped, Options, Findings)
+  VTIDY_FIELDS(Path, Content, Skipped, Options, Checks, Findings)
 };
 
 struct Index {
@@ -79,7 +84,15 @@ struct Store {
   /// The word index of each file, and the listing of each folder.
   std::vector<Unit> Lexed;
 
-  VTIDY_FIELDS(Inputs, FactSets, Units, Lexed)
+  /// Results for other flags or other texts, the latest first. A run with
+  /// `--extra-arg` or `--since`, or on another branch, may want them again.
+  std::vector<Unit> Spare;
+  /// How many of the first inputs and fact sets are not only for those.
+  uint32_t CurrentInputs = 0;
+  uint32_t CurrentFactSets = 0;
+
+  VTIDY_FIELDS(Inputs, FactSets, Units, Lexed, Spare, CurrentInputs,
+               CurrentFactSets)
 };
 
 /// The results point into the bytes that they were read from.

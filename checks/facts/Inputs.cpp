@@ -13,7 +13,9 @@ namespace vtidy {
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 
-Id Input::key() const { return combine(combine(idOf(Path), Id(What)), Digest); }
+Id Input::key() const {
+  return combine(combine(idOf(Path), Id(What)), combine(Digest, idOf(Target)));
+}
 
 Id stampOf(StringRef Path) {
   // LLVM's file_status lacks the change time, which no tool can set back.
@@ -61,8 +63,17 @@ std::vector<std::string> listFolder(StringRef Folder, Input::Kind What) {
   return Names;
 }
 
-Id digestOf(llvm::ArrayRef<std::string> Listing) {
-  return idOf(llvm::join(Listing, "\n"));
+Input observeListing(StringRef Folder, Input::Kind What, StringRef Root) {
+  std::string Absolute = absolutePath(Folder, Root);
+  // The stamp comes first: a later change must not go unnoticed.
+  Id Stamp = stampOf(Absolute);
+  return {Folder.str(), What,
+          idOf(llvm::join(listFolder(Absolute, What), "\n")), Stamp};
+}
+
+std::string targetOf(StringRef Path, StringRef Root) {
+  std::string Target = storedPath(realPath(absolutePath(Path, Root)), Root);
+  return Target == Path ? "" : Target;
 }
 
 bool confirm(Input &Observed, StringRef Root) {
@@ -71,13 +82,16 @@ bool confirm(Input &Observed, StringRef Root) {
       Observed.What == Input::Kind::Presence)
     return fs::exists(Path) == (Observed.What == Input::Kind::Presence);
 
+  if (Observed.What == Input::Kind::Contents &&
+      targetOf(Observed.Path, Root) != Observed.Target)
+    return false;
   Id Stamp = stampOf(Path);
   if (Stamp != Id::None && Stamp == Observed.Stamp)
     return true;
   Id Digest = Id::None;
   if (Observed.What == Input::Kind::Listing ||
       Observed.What == Input::Kind::TextListing)
-    Digest = digestOf(listFolder(Path, Observed.What));
+    Digest = observeListing(Observed.Path, Observed.What, Root).Digest;
   else if (Observed.What == Input::Kind::Inert)
     Digest = Id(!isInert(Path));
   else if (auto Buffer = llvm::MemoryBuffer::getFile(Path))

@@ -29,10 +29,13 @@ struct Input {
   Id Digest = Id::None;
   /// While this matches stampOf(), the digest need not be computed again.
   Id Stamp = Id::None;
+  /// For contents, where `Path` led, if that is elsewhere. Facts name that
+  /// file.
+  std::string Target;
 
   /// Names the observation, whenever it was made.
   Id key() const;
-  VTIDY_FIELDS(Path, What, Digest, Stamp)
+  VTIDY_FIELDS(Path, What, Digest, Stamp, Target)
 };
 
 /// A hash of a file's size, identity and times. None if it is missing, or
@@ -43,8 +46,12 @@ Id stampOf(llvm::StringRef Path);
 /// closing slash. Hidden entries and links to folders are left out.
 std::vector<std::string> listFolder(llvm::StringRef Folder,
                                     Input::Kind What = Input::Kind::Listing);
-Id digestOf(llvm::ArrayRef<std::string> Listing);
 
+/// The observation of what a folder holds now.
+Input observeListing(llvm::StringRef Folder, Input::Kind What,
+                     llvm::StringRef Root);
+/// See Input::Target.
+std::string targetOf(llvm::StringRef Path, llvm::StringRef Root);
 /// Whether the file can be read, and nothing in it can derive from a class.
 bool isInert(llvm::StringRef Path);
 

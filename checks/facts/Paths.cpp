@@ -1,6 +1,7 @@
 #include "facts/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -62,6 +63,38 @@ StringRef commonFolder(StringRef Folder, StringRef Path) {
   return Folder;
 }
 
+std::string uriOf(StringRef Path) {
+  std::string Uri = Path.starts_with("/") ? "file://" : "";
+  for (char C : Path)
+    if (llvm::isAlnum(C) || StringRef("/-._~").contains(C))
+      Uri += C;
+    else
+      Uri += "%" + llvm::toHex(StringRef(&C, 1));
+  return Uri;
+}
+
+std::string pathOf(StringRef Uri) {
+  if (!Uri.consume_front("file://"))
+    return "";
+  std::string Path;
+  for (; !Uri.empty(); Uri = Uri.drop_front()) {
+    std::string Byte;
+    if (Uri.size() > 2 && Uri.front() == '%' &&
+        llvm::tryGetFromHex(Uri.substr(1, 2), Byte))
+      Uri = Uri.drop_front(2);
+    else
+      Byte = Uri.take_front();
+    Path += Byte;
+  }
+  return Path;
+}
+
+std::string besideProgram(StringRef Path) {
+  std::string Self = llvm::sys::fs::getMainExecutable(
+      "vtidy", reinterpret_cast<void *>(&besideProgram));
+  return realPath(absolutePath(Path, path::parent_path(Self)));
+}
+
 bool isSourceFile(StringRef Path) {
   static constexpr StringRef Extensions[] = {
       ".cpp", ".cc", ".cxx", ".c++", ".C", ".cp", ".CPP", ".mm", ".cu", ".hip"};
@@ -72,11 +105,17 @@ bool isHeaderFile(StringRef Path) {
   // A module interface is like a header: other units see its classes. So is
   // the template that a header is configured from.
   static constexpr StringRef Extensions[] = {
-      ".h",   ".hh",  ".hpp", ".hxx", ".h++", ".H",    ".inl",  ".inc", ".ipp",
-      ".tcc", ".tpp", ".txx", ".def", ".cuh", ".cppm", ".cxxm", ".ixx", ".mpp"};
+      ".h",   ".hh",  ".hpp", ".hxx", ".h++", ".H",   ".inl",
+      ".inc", ".ipp", ".tcc", ".tpp", ".txx", ".def", ".cuh"};
   if (Path.consume_back(".in") && isSourceFile(Path))
     return true;
-  return llvm::is_contained(Extensions, path::extension(Path));
+  return llvm::is_contained(Extensions, path::extension(Path)) ||
+         isModuleFile(Path);
+}
+
+bool isModuleFile(StringRef Path) {
+  return llvm::is_contained({".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp"},
+                            path::extension(Path));
 }
 
 } // namespace vtidy

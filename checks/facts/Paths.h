@@ -33,9 +33,18 @@ std::string findUpwards(llvm::StringRef Folder, llvm::StringRef Name);
 /// The deepest folder that holds both.
 llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef Path);
 
+/// A relative path stays relative.
+std::string uriOf(llvm::StringRef Path);
+/// "" unless it is a `file://` URI.
+std::string pathOf(llvm::StringRef Uri);
+/// A path that starts at the folder of the running program.
+std::string besideProgram(llvm::StringRef Path);
+
 /// By extension, since an editor may open a header as the main file.
 bool isSourceFile(llvm::StringRef Path);
 bool isHeaderFile(llvm::StringRef Path);
+/// The interface of a C++20 module, which counts as a header too.
+bool isModuleFile(llvm::StringRef Path);
 
 } // namespace vtidy
 

@@ -54,6 +54,7 @@ Files::Files(llvm::ArrayRef<const Facts *> FactSets, const Scope &Limits)
       Sum.Path = View.Path;
       Sum.System &= View.System;
       Sum.Generated |= View.Generated;
+      Sum.Importable |= View.Importable;
       if (!View.Entered)
         continue;
       Sum.Content =
@@ -88,7 +89,9 @@ const Files::Info &Files::info(Id File) const {
 
 StringRef Files::path(Id File) const { return info(File).Path; }
 
-bool Files::isSource(Id File) const { return isSourceFile(path(File)); }
+bool Files::isSource(Id File) const {
+  return isSourceFile(path(File)) && !info(File).Importable;
+}
 
 bool Files::isInstalled(Id File) const {
   return !isSource(File) && isWithinAny(path(File), Limits.Layout.Installed);

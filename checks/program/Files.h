@@ -85,6 +85,7 @@ private:
     bool System = true;
     bool Entered = false;
     bool Generated = false;
+    bool Importable = false;
     bool Project = false;
     mutable std::optional<bool> Public;
   };

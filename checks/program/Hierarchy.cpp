@@ -62,6 +62,7 @@ void Hierarchy::addSourceClasses(llvm::ArrayRef<const Class *> Records) {
         First = Owner;
     }
     Owner->Records.push_back(Record);
+    Owner->Exported |= Record->Exported;
     for (const Base &Parent : Record->Bases)
       Subclasses[Parent.Class].push_back(Record->Self);
     for (const Method &M : Record->Methods) {

@@ -35,6 +35,8 @@ struct SourceClass {
   /// Another class is written at the same place, as when a macro names the
   /// namespace. An edit would change both.
   bool HasTwin = false;
+  /// One of its records is.
+  bool Exported = false;
 
   const Class &written() const { return *Records.front(); }
   bool any(bool Class::*Flag) const {

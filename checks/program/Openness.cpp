@@ -44,7 +44,7 @@ OpenReason Openness::ofClass(const SourceClass &Owner) const {
   Id File = Written.Loc.File;
   if (!Known.isProject(File))
     return {OpenReason::Kind::NotProject, Known.path(File)};
-  if (!Limits.ClosedWorld && Owner.any(&Class::Exported))
+  if (!Limits.ClosedWorld && Owner.Exported)
     return {OpenReason::Kind::Exported};
   if (!Limits.ClosedWorld && Known.isPublic(File))
     return {OpenReason::Kind::PublicHeader, Known.path(File)};

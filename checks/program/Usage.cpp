@@ -51,12 +51,16 @@ bool Usage::isUsed(Id Method) const {
          has(Method, Use::Kind::AddressTaken);
 }
 
-std::vector<const Definition *> Usage::definitionsOf(const Hierarchy &H,
-                                                     const Method &M) const {
-  std::vector<const Definition *> All;
-  for (const MethodRef &Each : H.instancesOf(M.Pattern))
-    llvm::append_range(All, definitionsOf(Each.Is->Self));
-  return All;
+llvm::ArrayRef<const Definition *> Usage::definitionsOf(const Hierarchy &H,
+                                                        const Method &M) const {
+  llvm::ArrayRef<MethodRef> Instances = H.instancesOf(M.Pattern);
+  if (Instances.size() == 1)
+    return definitionsOf(Instances.front().Is->Self);
+  auto [All, New] = ByPattern.try_emplace(M.Pattern);
+  if (New)
+    for (const MethodRef &Each : Instances)
+      llvm::append_range(All->second, definitionsOf(Each.Is->Self));
+  return All->second;
 }
 
 void keepOnePerPlace(std::vector<const Use *> &Uses) {

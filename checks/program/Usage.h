@@ -27,12 +27,14 @@ public:
     return lookUp(Definitions, Method);
   }
 
-  std::vector<const Definition *> definitionsOf(const Hierarchy &H,
-                                                const Method &M) const;
+  /// Of a written method, in all instantiations.
+  llvm::ArrayRef<const Definition *> definitionsOf(const Hierarchy &H,
+                                                   const Method &M) const;
 
 private:
   ListById<const Use *> ByTarget, ByClass;
   ListById<const Definition *> Definitions;
+  mutable llvm::DenseMap<Id, std::vector<const Definition *>> ByPattern;
 };
 
 /// Sorts by place, and keeps one of the uses at each.

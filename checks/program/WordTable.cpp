@@ -256,13 +256,29 @@ bool WordTable::isMacro(Word Name) const {
   });
 }
 
+llvm::ArrayRef<Hit> WordTable::unresolvedHitsOf(Word Name) {
+  auto [Found, New] = Unresolved.try_emplace(Name);
+  if (New)
+    llvm::copy_if(hitsOf(Name), std::back_inserter(Found->second),
+                  [&](const Hit &Each) { return isUnresolved(*Each.In); });
+  return Found->second;
+}
+
 Place WordTable::findDecoration(const Location &Declaration, StringRef Text) {
   const FileWords &File = of(Declaration.File);
-  for (const Decoration &Each : File.Decorations)
-    if (Each.Declaration.contains(Declaration.Offset) &&
-        spellingsOf(Text).contains(Each.Macro))
-      return {File.Path, Declaration.Line};
-  return {};
+  auto [Found, New] = Decorated.try_emplace({Declaration.File, wordOf(Text)});
+  std::vector<Range> &Ranges = Found->second;
+  if (New) {
+    for (const Decoration &Each : File.Decorations)
+      if (spellingsOf(Text).contains(Each.Macro))
+        Ranges.push_back(Each.Declaration);
+    Ranges = normalize(std::move(Ranges));
+  }
+  auto Next = llvm::partition_point(
+      Ranges, [&](Range Each) { return Each.End <= Declaration.Offset; });
+  return Next != Ranges.end() && Next->contains(Declaration.Offset)
+             ? Place{File.Path, Declaration.Line}
+             : Place();
 }
 
 void WordTable::addMacrosWith(WordSet &Words) const {

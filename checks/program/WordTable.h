@@ -47,6 +47,8 @@ public:
   /// In order of path. Word::None gives what is done with parameters. Only the
   /// words that addHits() lists have any.
   llvm::ArrayRef<Hit> hitsOf(Word Name) const { return find(Hits, Name); }
+  /// Those of them that lie in unresolved passages.
+  llvm::ArrayRef<Hit> unresolvedHitsOf(Word Name);
   /// The passages that define the word; `At` is null.
   llvm::ArrayRef<Hit> definitionsOf(Word Name) const {
     return find(Definitions, Name);
@@ -111,6 +113,9 @@ private:
   llvm::DenseSet<const Passage *> Unnamed;
   std::vector<Hit> Nameless, Chosen;
   std::map<Word, WordSet> Spellings;
+  std::map<Word, std::vector<Hit>> Unresolved;
+  /// By file, the declarations with a macro that may hold the word.
+  llvm::DenseMap<std::pair<Id, Word>, std::vector<Range>> Decorated;
 };
 
 /// The identifier in a method's name, which is `operator` for an operator.

@@ -4,6 +4,7 @@
 #define VTIDY_RULES_FINDING_H
 
 #include "edit/Fix.h"
+#include <optional>
 
 namespace vtidy {
 
@@ -13,6 +14,13 @@ inline llvm::StringRef nameOf(Severity Level) {
   if (Level == Severity::Remark)
     return "remark";
   return Level == Severity::Warning ? "warning" : "error";
+}
+
+inline std::optional<Severity> severityNamed(llvm::StringRef Name) {
+  for (Severity Level : {Severity::Remark, Severity::Warning, Severity::Error})
+    if (Name == nameOf(Level))
+      return Level;
+  return std::nullopt;
 }
 
 struct Note {
@@ -38,12 +46,14 @@ struct Finding {
   /// Sets apart findings that one macro puts at the same place.
   Id Distinction = Id::None;
 
-  /// runRules() fills these two in.
+  /// runRules() fills these three in.
   std::string Check;
   std::string Path;
+  /// The places in macros where a NOLINT comment may cover it.
+  std::vector<Note> InMacros;
 
   VTIDY_FIELDS(Level, Loc, Subject, Message, Notes, ChainLength, Repair,
-               Distinction, Check, Path)
+               Distinction, Check, Path, InMacros)
 };
 
 } // namespace vtidy

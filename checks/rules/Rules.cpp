@@ -1,6 +1,7 @@
 #include "rules/Context.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <set>
 
 namespace vtidy {
 
@@ -12,28 +13,38 @@ llvm::ArrayRef<Rule> rules() {
   return All;
 }
 
-llvm::SmallVector<llvm::StringRef> splitGlobs(llvm::StringRef Globs) {
-  llvm::SmallVector<llvm::StringRef> Each;
-  llvm::SplitString(Globs, Each, ", \t\r\n");
+llvm::SmallVector<std::string> splitGlobs(llvm::StringRef Globs) {
+  llvm::SmallVector<llvm::StringRef> Pieces;
+  llvm::SplitString(Globs, Pieces, ",\n");
+  llvm::SmallVector<std::string> Each;
+  for (llvm::StringRef Glob : Pieces)
+    if (Glob = Glob.trim(); Glob.consume_front("-"))
+      Each.push_back(("-" + Glob.ltrim()).str());
+    else if (!Glob.empty())
+      Each.push_back(Glob.str());
   return Each;
 }
 
 std::string withDefaultChecks(llvm::StringRef Globs) {
-  std::string Result = Globs.str();
-  llvm::SmallVector<llvm::StringRef> Given = splitGlobs(Globs);
-  bool Chooses = llvm::any_of(
-      Given, [](llvm::StringRef Glob) { return Glob.starts_with("vtidy-"); });
   std::string Defaults;
   for (const Rule &Each : rules())
     Defaults += (llvm::Twine(Each.OnByDefault ? "," : ",-") + Each.Name).str();
-  if (Chooses)
-    return Defaults + "," + Result;
-  // A `-*` that was meant for other checks does not count, but exceptions do.
-  Result += Defaults;
-  for (llvm::StringRef Glob : Given)
-    if (Glob.starts_with("-vtidy-"))
-      Result += ("," + Glob).str();
-  return Result;
+  llvm::SmallVector<std::string> Given = splitGlobs(Globs);
+  if (llvm::any_of(Given, [](llvm::StringRef Glob) {
+        return Glob.starts_with("vtidy");
+      }))
+    return (Defaults + "," + Globs).str();
+  // A `-*` that was meant for other checks does not count, but all after it do.
+  auto Rest = std::find(Given.rbegin(), Given.rend(), "-*").base();
+  return llvm::join(Given.begin(), Rest, ",") + Defaults + "," +
+         llvm::join(Rest, Given.end(), ",");
+}
+
+uint64_t checkBitsOf(const Settings &For) {
+  uint64_t Bits = 0;
+  for (const Rule &Each : rules())
+    Bits = Bits << 1 | uint64_t(For.Checks.contains(Each.Name));
+  return Bits;
 }
 
 Detail detailFor(const Settings &For) {
@@ -71,6 +82,17 @@ static void mergeRepeats(std::vector<Finding> &Findings) {
       Kept = std::move(F.Repair);
   }
   Findings = std::move(Merged);
+}
+
+static void addMacroPlaces(const Program &P, std::vector<Finding> &Findings) {
+  std::map<Location, std::set<Location>> Written;
+  for (const Facts *Set : P.factSets())
+    for (const MacroToken &Each : Set->MacroTokens)
+      Written[Each.Loc].insert(Each.Written);
+  for (Finding &F : Findings)
+    if (auto Found = Written.find(F.Loc); Found != Written.end())
+      for (const Location &Loc : Found->second)
+        F.InMacros.push_back({Loc, "", P.files().path(Loc.File).str()});
 }
 
 /// What warnings and errors point at, in all project files and with all checks
@@ -126,6 +148,7 @@ llvm::Expected<RuleResults> runRules(Program &P, SettingsFor Configure) {
     }
   Result.GivenUpOn = P.givenUpOn();
   mergeRepeats(Result.Findings);
+  addMacroPlaces(P, Result.Findings);
   return Result;
 }
 

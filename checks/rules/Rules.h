@@ -37,8 +37,10 @@ llvm::ArrayRef<Rule> rules();
 std::string withDefaultChecks(llvm::StringRef Globs);
 
 /// The globs of a list, each with its sign.
-llvm::SmallVector<llvm::StringRef> splitGlobs(llvm::StringRef Globs);
+llvm::SmallVector<std::string> splitGlobs(llvm::StringRef Globs);
 
+/// See FileFindings::Checks.
+uint64_t checkBitsOf(const Settings &For);
 /// How much must be collected for the checks that `For` enables.
 Detail detailFor(const Settings &For);
 

@@ -10,8 +10,10 @@ using llvm::StringRef;
 
 llvm::ArrayRef<Option> options() {
   static const std::vector<Option> All = [] {
-    std::vector<Option> List{option::ClosedWorld, option::Exclude,
-                             option::PublicHeaders};
+    std::vector<Option> List{option::ClosedWorld,   option::Exclude,
+                             option::PublicHeaders, option::BuildFolders,
+                             option::Baseline,      option::MinSeverity,
+                             option::FailOn};
     for (const Rule &Each : rules())
       llvm::append_range(List, Each.Options);
     return List;
@@ -56,6 +58,12 @@ llvm::Error Settings::set(StringRef Key, StringRef Value) {
           "option '" + Key + "' must be true or false, not '" + Value + "'");
     Value = *Flag ? "true" : "false";
   }
+  if (!Which->Choices.empty() &&
+      !llvm::is_contained(llvm::split(Which->Choices, ';'), Value))
+    return llvm::createStringError(
+        "option '" + Key + "' must be one of " +
+        llvm::join(llvm::split(Which->Choices, ';'), ", ") + ", not '" + Value +
+        "'");
   Values[Which->Key] = Value;
   return llvm::Error::success();
 }
@@ -85,7 +93,7 @@ llvm::Expected<Scope> Settings::scope() const {
   if (auto Fault =
           PathGlobs::create(list(option::Exclude)).moveInto(Limits.Exclude))
     return Fault;
-  if (Values.contains(option::PublicHeaders.Key))
+  if (isSet(option::PublicHeaders))
     if (auto Fault = PathGlobs::create(list(option::PublicHeaders))
                          .moveInto(Limits.PublicHeaders))
       return Fault;
@@ -94,9 +102,10 @@ llvm::Expected<Scope> Settings::scope() const {
 
 Id Settings::digest() const {
   // An empty PublicHeaders differs from the default.
-  Id Sum = Id(Values.contains(option::PublicHeaders.Key));
+  Id Sum = Id(isSet(option::PublicHeaders));
   for (const Option &Each : options())
-    Sum = combine(Sum, idOf(value(Each)));
+    if (Each.ChangesFindings)
+      Sum = combine(Sum, idOf(value(Each)));
   return Sum;
 }
 

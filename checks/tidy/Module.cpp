@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "facts/Paths.h"
+#include "rules/Baseline.h"
 #include "tidy/Overlay.h"
 #include "llvm/Support/CommandLine.h"
 #if LLVM_VERSION_MAJOR < 22
@@ -22,6 +23,8 @@ struct Shared {
   std::shared_ptr<SkippedRanges> Skipped;
   std::optional<UnitFindings> Results;
   std::optional<bool> IndexIsCurrent;
+
+  bool isStale(const Fix &Repair, const UnitFindings &All);
 };
 
 class RuleCheck final : public ClangTidyCheck {
@@ -44,7 +47,6 @@ public:
 
 private:
   void report(const Finding &F, const UnitFindings &All, SourceManager &SM);
-  bool isStale(const Fix &Repair, const UnitFindings &All);
 
   std::string Name;
   ClangTidyContext *Context;
@@ -109,12 +111,12 @@ static SourceLocation locate(SourceManager &SM, StringRef Path,
       FID, std::min<size_t>(Loc.Offset, SM.getBufferData(FID).size()));
 }
 
-bool RuleCheck::isStale(const Fix &Repair, const UnitFindings &All) {
+bool Shared::isStale(const Fix &Repair, const UnitFindings &All) {
   if (!Repair.RestsOnIndex || !All.Basis)
     return false;
-  if (!Unit->IndexIsCurrent.has_value())
-    Unit->IndexIsCurrent = All.Basis->isCurrent();
-  return Unit->IndexIsCurrent == false;
+  if (!IndexIsCurrent.has_value())
+    IndexIsCurrent = All.Basis->isCurrent();
+  return IndexIsCurrent == false;
 }
 
 /// clang-apply-replacements applies a note's fix as readily as any other, so an
@@ -144,12 +146,18 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
             Start.getLocWithOffset(int(Each.Bytes.Begin)),
             Start.getLocWithOffset(int(Each.Bytes.End))),
         Each.Text));
+  // clang-tidy looks for NOLINT wherever the place's macros are written.
+  for (const Note &Each : F.InMacros)
+    if (SourceLocation Written =
+            locate(SM, absolutePath(Each.Path, All.Root), Each.Loc);
+        Written.isValid())
+      Loc = SM.createExpansionLoc(Written, Loc, Loc, /*Length=*/1);
   // No diagnostic may be in flight while a file is loaded.
   std::vector<SourceLocation> NoteLocs;
   for (const Note &Each : F.Notes)
     NoteLocs.push_back(locate(SM, absolutePath(Each.Path, All.Root), Each.Loc));
 
-  bool Stale = isStale(F.Repair, All);
+  bool Stale = Unit->isStale(F.Repair, All);
   auto HintsIf = [&](bool Offered) {
     return Offered ? ArrayRef(Hints) : ArrayRef<FixItHint>();
   };
@@ -166,6 +174,59 @@ void RuleCheck::report(const Finding &F, const UnitFindings &All,
         << F.Repair.Caveat << HintsIf(mayOfferUnsafeFixes());
 }
 
+/// An editor asks after each keystroke, so the last one is kept.
+static llvm::Expected<std::shared_ptr<const Baseline>>
+loadBaseline(const std::string &Path) {
+  thread_local std::pair<Id, std::shared_ptr<const Baseline>> Last;
+  if (Id Stamp = stampOf(Path); Stamp == Id::None || Stamp != Last.first) {
+    llvm::Expected<Baseline> Read = readBaseline(Path);
+    if (!Read)
+      return Read.takeError();
+    Last = {Stamp, std::make_shared<Baseline>(std::move(*Read))};
+  }
+  return Last.second;
+}
+
+/// Applies the options Baseline and MinSeverity, as `vtidy check` does.
+static llvm::Error dropUnwanted(const Settings &Wanted, SourceManager &SM,
+                                UnitFindings &All) {
+  Partners Listed(All.Findings.size());
+  if (StringRef Path = Wanted.value(option::Baseline); !Path.empty()) {
+    auto Entries = loadBaseline(absolutePath(Path, All.Root));
+    if (!Entries)
+      return Entries.takeError();
+    Listed = pairUp(**Entries, describe(All.Findings, [&](const Finding &F) {
+      SourceLocation Start =
+          locate(SM, absolutePath(F.Path, All.Root),
+                 {.Offset = F.Loc.Offset - (F.Loc.Column - 1)});
+      return StringRef(Start.isValid() ? SM.getCharacterData(Start) : "")
+          .split('\n')
+          .first;
+    }));
+  }
+  std::vector<Finding> Found = std::exchange(All.Findings, {});
+  for (auto [F, Entry] : llvm::zip(Found, Listed))
+    if (!Entry && F.Level >= Wanted.severity(option::MinSeverity))
+      All.Findings.push_back(std::move(F));
+  return llvm::Error::success();
+}
+
+static void tellHost(Shared &Unit, const UnitFindings &All,
+                     const SourceManager &SM) {
+  if (OnChecked)
+    return OnChecked({All, Unit.Wanted,
+                      SM.getBufferData(SM.getMainFileID()).str(),
+                      llvm::any_of(All.Findings, [&](const Finding &F) {
+                        return Unit.isStale(F.Repair, All);
+                      })});
+  static std::once_flag Said;
+  if (!All.Basis)
+    std::call_once(Said, [] {
+      llvm::errs() << "vtidy: there is no index, so what takes more than one "
+                      "unit to see is missed; run `vtidy index`\n";
+    });
+}
+
 static llvm::Expected<UnitFindings> checkWith(const ClangTidyOptions &Options,
                                               Shared &Unit, ASTContext &AST) {
   for (const auto &Each : Options.CheckOptions)
@@ -174,7 +235,14 @@ static llvm::Expected<UnitFindings> checkWith(const ClangTidyOptions &Options,
   // With errors a subclass may be missing from the AST, so nothing is certain.
   if (AST.getDiagnostics().hasUncompilableErrorOccurred())
     return UnitFindings();
-  return checkUnit(AST, *Unit.Skipped, Unit.Wanted);
+  llvm::Expected<UnitFindings> All = checkUnit(AST, *Unit.Skipped, Unit.Wanted);
+  if (!All)
+    return All;
+  tellHost(Unit, *All, AST.getSourceManager());
+  if (llvm::Error Fault =
+          dropUnwanted(Unit.Wanted, AST.getSourceManager(), *All))
+    return Fault;
+  return All;
 }
 
 void RuleCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {

@@ -2,6 +2,7 @@
 #include "collect/WordIndex.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
+#include "tidy/Instantiations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Path.h"
@@ -10,7 +11,7 @@ using namespace clang;
 
 namespace vtidy {
 
-void (*OnMainFile)(StringRef RealPath) = nullptr;
+void (*OnChecked)(CheckedFile) = nullptr;
 
 static std::string mainFileOf(const SourceManager &SM) {
   OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
@@ -49,7 +50,8 @@ recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
   std::vector<Finding> Findings;
   for (const File &Each : Seen) {
     const FileFindings *Stored = findingsIn(&From, Each);
-    if (!Stored || Stored->Options != Wanted.digest())
+    if (!Stored || Stored->Options != Wanted.digest() ||
+        (checkBitsOf(Wanted) & ~Stored->Checks) != 0)
       return std::nullopt;
     auto List = llvm::expectedToOptional(
         decode<std::vector<Finding>>(Stored->Findings, ""));
@@ -60,13 +62,9 @@ recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
   return Findings;
 }
 
-static Facts wordsOf(const SourceManager &SM, const File &Seen,
-                     StringRef Root) {
-  OptionalFileEntryRef Entry =
-      SM.getFileManager().getOptionalFileRef(absolutePath(Seen.Path, Root));
-  return indexCode(Seen.Path,
-                   Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "",
-                   Seen.Skipped);
+static StringRef textOf(const SourceManager &SM, StringRef Path) {
+  OptionalFileEntryRef Entry = SM.getFileManager().getOptionalFileRef(Path);
+  return Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "";
 }
 
 /// `Stored` are the facts of `Result.Basis`.
@@ -76,6 +74,8 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
   Detail Level = detailFor(Wanted);
   std::vector<Facts> Own = collect(AST, Skipped, Result.Root, {Level});
   llvm::DenseSet<Id> Read, Changed;
+  std::vector<ChangedFile> Edits;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Saved;
   for (const File &Each : Seen) {
     Read.insert(idOf(Each.Path));
     const FileFindings *Old =
@@ -83,8 +83,21 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
     if (Old && Old->Content == Each.Content)
       continue;
     Changed.insert(idOf(Each.Path));
-    Own.push_back(wordsOf(AST.getSourceManager(), Each, Result.Root));
+    std::string Path = absolutePath(Each.Path, Result.Root);
+    ChangedFile &Edit = Edits.emplace_back(ChangedFile{
+        .Self = idOf(Each.Path), .Now = textOf(AST.getSourceManager(), Path)});
+    Own.push_back(indexCode(Each.Path, Edit.Now, Each.Skipped));
+    if (auto OnDisk = llvm::MemoryBuffer::getFile(Path);
+        Old && OnDisk && idOf((*OnDisk)->getBuffer()) == Old->Content)
+      Edit.Indexed = Saved.emplace_back(std::move(*OnDisk))->getBuffer();
   }
+  // What a source file instantiates for itself has just been collected.
+  llvm::erase_if(Edits, [&](const ChangedFile &Each) {
+    return isSourceFile(Result.Main) &&
+           Each.Self == idOf(storedPath(Result.Main, Result.Root));
+  });
+  for (Facts &Set : carryOver(Stored, Own, Edits))
+    Own.push_back(std::move(Set));
 
   std::vector<const Facts *> FactSets;
   llvm::append_range(FactSets, llvm::make_pointer_range(Own));
@@ -112,9 +125,7 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
 llvm::Expected<UnitFindings>
 checkUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
   std::string Main = mainFileOf(AST.getSourceManager());
-  if (OnMainFile)
-    OnMainFile(Main);
-  UnitFindings Result{.Basis = ProjectIndex::find(Main)};
+  UnitFindings Result{.Basis = ProjectIndex::find(Main), .Main = Main};
   Result.Root = Result.Basis ? Result.Basis->root() : guessRoot(AST, Main);
   std::vector<File> Seen = collectFiles(AST, Skipped, Result.Root);
 

@@ -16,14 +16,25 @@ struct UnitFindings {
   std::vector<Finding> Findings;
   /// Null if the findings rest on this unit alone.
   std::shared_ptr<ProjectIndex> Basis;
+  /// The real path of the main file.
+  std::string Main;
 };
 
 llvm::Expected<UnitFindings> checkUnit(clang::ASTContext &AST,
                                        const SkippedRanges &Skipped,
                                        Settings Wanted);
 
-/// An editor sets this once, to hear of each main file that is checked.
-extern void (*OnMainFile)(llvm::StringRef RealPath);
+/// What a check of one main file came to.
+struct CheckedFile {
+  UnitFindings Found;
+  Settings Wanted;
+  std::string Text;
+  /// A fix was not offered, since the index was stale.
+  bool AwaitsIndex = false;
+};
+
+/// An editor sets this once. It is called before the findings are reported.
+extern void (*OnChecked)(CheckedFile);
 
 } // namespace vtidy
 

@@ -49,8 +49,14 @@ const FileFindings *ProjectIndex::findingsIn(llvm::StringRef Path) const {
 }
 
 Store *ProjectIndex::store() {
-  std::call_once(StoreRead,
-                 [&] { Rest = llvm::expectedToOptional(readStore(Head)); });
+  std::call_once(StoreRead, [&] {
+    Rest = llvm::expectedToOptional(readStore(Head));
+    if (!Rest)
+      return;
+    Rest->Spare.clear();
+    Rest->Inputs.resize(Rest->CurrentInputs);
+    Rest->FactSets.resize(Rest->CurrentFactSets);
+  });
   return Rest ? &*Rest : nullptr;
 }
 

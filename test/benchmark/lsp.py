@@ -2,7 +2,7 @@
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 
 class Editor:
@@ -47,6 +47,21 @@ class Editor:
         while (params := self.receive().get("params", {})).get("version") != self.count:
             pass
         return params["diagnostics"]
+
+    def wait(self, path: Path, test: Callable[[Any], object]) -> Any:
+        """Waits, without typing, for diagnostics of the file that pass the test."""
+        while True:
+            params = self.receive().get("params", {})
+            if params.get("uri") == path.as_uri() and test(params["diagnostics"]):
+                return params["diagnostics"]
+
+    def actions(self, path: Path, diagnostic: Any) -> Any:
+        return self.request("textDocument/codeAction", {
+            "textDocument": {"uri": path.as_uri()}, "range": diagnostic["range"], "context": {"diagnostics": [diagnostic]}})
+
+    def save(self, path: Path, text: str) -> None:
+        path.write_text(text)
+        self.send({"method": "textDocument/didSave", "params": {"textDocument": {"uri": path.as_uri()}}})
 
     def hide(self, path: Path) -> None:
         self.send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": path.as_uri()}}})

@@ -13,6 +13,7 @@ BUILD = Path(os.environ["VTIDY_BUILD"])
 LLVM = Path(os.environ["VTIDY_LLVM_BIN"])
 VTIDY = BUILD / "bin/vtidy"
 CLANG = LLVM / "clang++"
+LLVM_MAJOR = int(subprocess.check_output([CLANG, "-dumpversion"], text=True).partition(".")[0])
 # A sanitized build has a script that starts clang-tidy with ASan's runtime.
 TIDY = shutil.which("clang-tidy", path=f"{BUILD}/bin:{LLVM}")
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |Assertion .* failed")

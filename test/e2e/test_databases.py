@@ -93,6 +93,13 @@ class Databases(TestCase):
         self.assertFalse((root / "ran").exists())
         self.is_clean(f"--query-driver={root}/sdk/*")
 
+    def test_a_compiler_is_asked_with_its_sysroot_and_keeps_its_c_library(self):
+        root = self.project.root
+        self.project.write({"board/stdarg.h": "", "board/board.h": "#define OK\n",
+                            "cross-g++": '#!/bin/sh\nfor last; do :; done\nexec g++ -nostdinc -isystem "${last#*=}" "$@"\n'})
+        (root / "cross-g++").chmod(0o755)
+        self.with_command("./cross-g++ --sysroot board -include board.h -c a.cpp", f"--query-driver={root}/*")
+
     def test_cmake(self):
         build = ("cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\nadd_library(p a.cpp)\n"
                  "target_compile_definitions(p PRIVATE OK)\ntarget_precompile_headers(p PRIVATE <cstddef>)\n")
@@ -111,10 +118,48 @@ class Databases(TestCase):
         self.assertEqual(self.project.names(), [])
         self.is_clean("--closed-world")
 
-    def test_bear(self):
-        self.project.write({"Makefile": "a.o: a.cpp\n\t$(CXX) -DOK -c a.cpp\n"})
-        self.project.run("bear", "--force-wrapper", "--", "make", "-e", "-B")
+    def test_the_usual_build_folders(self):
+        for folder in ("cmake-build-debug", "build/debug", "out/build/linux", "_build", ".build/x"):
+            self.project.commands(("a.cpp", "c++ -DOK -c a.cpp"), path=f"{folder}/compile_commands.json")
+            self.is_clean()
+            (self.project.root / folder / "compile_commands.json").unlink()
+
+    def test_a_character_that_json_spells_as_two_escapes(self):
+        (self.project.root / "a.cpp").rename(self.project.root / "\U0001F600.cpp")
+        self.project.commands(("\U0001F600.cpp", "c++ -DOK -c \U0001F600.cpp"))
         self.is_clean()
+
+    def test_a_language_counts_for_the_files_after_it(self):
+        self.with_command("g++ -DOK -x c++ -c a.cpp -x none")
+        self.with_command("g++ -DOK -c a.cpp -x assembler")
+
+    def test_values_that_only_gcc_knows(self):
+        said = self.with_command("x86_64-linux-gnu-g++ -DOK -mtune=intel -mfpmath=both -march=x86-64 -c a.cpp")
+        self.assertIn("does not know: -mfpmath=both -mtune=intel\n", said)
+
+    def test_headers_that_only_gcc_has(self):
+        self.project.write({"gcc.h": "#include <coroutine>\n#include <omp.h>\n#include <limits.h>\n#include <unwind.h>\n"})
+        for arguments in ([], ["--query-driver=/**/g++"]):
+            self.with_command("g++ -DOK -std=c++17 -fcoroutines -fopenmp -include gcc.h -c a.cpp", *arguments)
+
+    def test_each_architecture_of_a_universal_binary(self):
+        self.project.write({"b.cpp": OVERRIDE.replace("id()", "WHICH()"), "which.h":
+                            "#ifdef __x86_64__\n#define WHICH id\n#else\n#define WHICH area\n#endif\n"})
+        self.project.commands(("b.cpp", "clang++ --target=arm64-apple-macos11 -arch arm64 -arch x86_64 -include which.h -c b.cpp"))
+        report = self.project.report("--strict")
+        self.assertEqual((report["summary"]["units"], report["findings"]), (2, []))
+
+    def test_nvcc(self):
+        self.project.write({"dep/dep.h": "#if A && B && C\n#define OK\n#endif\n", "flags.rsp": '-D A,"B"'})
+        self.with_command("ccache nvcc -forward-unknown-to-host-compiler --options-file flags.rsp -G -isystem=dep "
+                          "-Xcompiler=-fPIC,-DC -gencode arch=compute_80,code=sm_80 --pre-include dep.h -c a.cpp")
+
+    def test_a_precompiled_header_that_is_named_without_its_source(self):
+        self.project.write({"pch/all.h": "#define OK\n"})
+        for output, flags in (("p.gch/c++", "-include p"), ("p.pch/c++.pch", "-Xclang -include-pch -Xclang p.pch/c++.pch"),
+                              ("p.p/all.h.pch", "-include-pch p.p/all.h.pch")):
+            self.project.commands(("pch/all.h", f"c++ -x c++-header -c pch/all.h -o {output}"), ("a.cpp", f"c++ {flags} -c a.cpp"))
+            self.is_clean()
 
 
 class Failures(TestCase):
@@ -138,6 +183,20 @@ class Failures(TestCase):
         self.project.vtidy("check", "bad.cpp", status=2)
         self.project.write({"a.cpp": "nonsense"})
         self.project.vtidy("check", status=2)
+
+    def test_a_missing_response_file(self):
+        self.shapes(b="").commands(("a.cpp", "c++ -c a.cpp"), ("b.cpp", "c++ @flags.rsp -c b.cpp"))
+        self.assertIn("'flags.rsp' is missing", self.project.report()["unparsed"][0]["reason"])
+
+    def test_causes_are_grouped_and_much_unread_is_never_clean(self):
+        self.project.create({**{f"gen/{n}.cpp": '#include "generated.h"\n' for n in range(6)}, "bad.cpp": "nonsense",
+                             **{f"{n}.cpp": "" for n in range(12)}})
+        said = self.project.vtidy("check", status=2).stderr
+        self.assertEqual(said.count("could not parse"), 4)
+        self.assertRegex(said, r"a header is missing \(6 files; --verbose names all\): build the project")
+        self.assertRegex(said, r"Clang rejects the code \(1 file\): .*--extra-arg")
+        self.assertEqual(self.project.vtidy("check", "--verbose", status=2).stderr.count("could not parse"), 7)
+        self.project.vtidy("check", "--exclude=gen", status=0)
 
     def test_a_crash(self):
         self.survives("#pragma clang __debug crash\n", "crashed")

@@ -39,19 +39,31 @@ class Verbose(TestCase):
         self.project.write({"shape.h": SHAPE})
         self.assertEqual(self.reasons(), ["a.cpp: 'shape.h' appeared"])
         (self.project.root / "shape.h").unlink()
+        self.project.write({"lib/shape.h": SHAPE + "\n\n"})
         self.assertEqual(self.reasons(), ["a.cpp: 'shape.h' is gone"])
 
     def test_more_detail(self):
         self.shapes().vtidy("index")
         self.assertEqual(self.reasons("show", "Shape"), ["a.cpp: this run needs more detail than the index has"])
 
-    def test_an_earlier_crash(self):
-        self.shapes(b="#pragma clang __debug crash\n").vtidy("index")
-        self.assertRegex(self.reasons()[0], "^b.cpp: it failed before: Clang crashed")
+    def test_a_crash_is_not_repeated_until_an_input_changes(self):
+        self.shapes(b='#include "shape.h"\n#pragma clang __debug crash\n').vtidy("index")
+        self.assertEqual(self.reasons(), [])
+        self.assertIn("crashed", self.project.report()["unparsed"][0]["reason"])
+        self.project.write({"shape.h": SHAPE + "\n"})
+        self.assertIn("b.cpp: 'shape.h' changed", self.reasons())
+
+    def test_a_unit_that_ran_out_of_time_waits_for_more(self):
+        self.project.create({"a.cpp": "", "b.cpp": "constexpr int f() { for (;;) {} }\nconstexpr int n = f();"},
+                            "-fconstexpr-steps=2000000000")
+        self.project.vtidy("index", "--time-limit=1")
+        self.assertEqual(self.reasons("check", "--time-limit=1"), [])
+        self.assertEqual(self.reasons("check", "--time-limit=2"), ["b.cpp: it passed a shorter time limit before"])
 
     def test_the_verification_of_a_fix(self):
         self.shapes(b="").vtidy("index")
         self.assertEqual(self.reasons("fix"), ["a.cpp: it reads a file that a fix edits"])
+        self.assertEqual(self.reasons(), [])
 
 
 class TimeTrace(TestCase):

@@ -1,5 +1,7 @@
 """vtidy-clangd, over LSP."""
-import time
+import threading
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 from harness import BUILD, CIRCLE, FIXED, OVERRIDE, SHAPE, TestCase
 from lsp import Editor
@@ -23,23 +25,35 @@ def ours(diagnostics):
 
 
 class Clangd(TestCase):
-    def start(self):
-        self.editor = Editor([str(BUILD / "bin/vtidy-clangd")], self.project.root)
+    def start(self, *arguments):
+        self.editor = Editor([str(BUILD / "bin/vtidy-clangd"), *arguments], self.project.root)
+        # Diagnostics that never come would leave the test waiting.
+        deadline = threading.Timer(120, self.editor.server.kill)
+        deadline.start()
+        self.addCleanup(deadline.cancel)
         self.addCleanup(self.editor.close)
 
     def show(self, name, text, opens=False):
         return ours(self.editor.show(self.project.root / name, text, opens))
 
-    def wait_for(self, expected):
-        """Parses shape.h again and again, while the index is refreshed in the background."""
-        for attempt in range(600):
-            if set(self.show("shape.h", SHAPE + f"// {attempt}\n")) == expected:
-                return
-            time.sleep(0.1)
-        self.fail(f"the diagnostics never became {expected}")
+    def wait_for(self, expected, name="shape.h"):
+        return ours(self.editor.wait(self.project.root / name, lambda found: set(ours(found)) == expected))
+
+    def open_and_wait_for(self, expected, name="shape.h"):
+        if set(found := self.show(name, self.project.read(name), opens=True)) == expected:
+            return found
+        return self.wait_for(expected, name)
+
+    def apply(self, action, text):
+        [[edit]] = action["edit"]["changes"].values()
+        lines, start, end = text.split("\n"), edit["range"]["start"], edit["range"]["end"]
+        line = lines[start["line"]]
+        lines[start["line"]] = line[:start["character"]] + edit["newText"] + line[end["character"]:]
+        return "\n".join(lines)
 
     def test_each_check_and_a_code_action(self):
         self.project.create({"a.cpp": "#include <stddef.h>\n"})
+        self.project.vtidy("index")
         self.start()
         self.assertEqual(self.editor.show(self.project.root / "a.cpp", "#include <stddef.h>\nsize_t n;", True), [])
         found = self.show("a.cpp", FAULTS)
@@ -47,15 +61,24 @@ class Clangd(TestCase):
                                       "hidden-member", "raw-memory"})
         self.assertIn("override is skipped", found["call-in-ctor"]["relatedInformation"][-1]["message"])
 
-        uri, finding = (self.project.root / "a.cpp").as_uri(), found["never-overridden"]
-        actions = self.editor.request("textDocument/codeAction", {
-            "textDocument": {"uri": uri}, "range": finding["range"], "context": {"diagnostics": [finding]}})
-        [edit] = actions[0]["edit"]["changes"][uri]
-        lines, start, end = FAULTS.split("\n"), edit["range"]["start"], edit["range"]["end"]
-        line = lines[start["line"]]
-        lines[start["line"]] = line[:start["character"]] + edit["newText"] + line[end["character"]:]
-        self.assertEqual(lines[5], "  int id() { return 1; }")
-        self.assertNotIn("never-overridden", self.show("a.cpp", "\n".join(lines)))
+        self.assertEqual([found[name]["severity"] for name in ("raw-memory", "call-in-ctor", "never-overridden")], [1, 2, 4])
+        page = Path(unquote(urlparse(found["raw-memory"]["codeDescription"]["href"]).path))
+        self.assertIn("# vtidy-raw-memory", page.read_text())
+
+        fix, suppress = self.editor.actions(self.project.root / "a.cpp", found["never-overridden"])
+        self.assertIn("\n  int id() { return 1; }", self.apply(fix, FAULTS))
+        self.assertIn("\n  // NOLINTNEXTLINE(vtidy-never-overridden)\n  virtual int id()", self.apply(suppress, FAULTS))
+        for action in (fix, suppress):
+            self.assertEqual(set(self.show("a.cpp", self.apply(action, FAULTS))), set(found) - {"never-overridden"})
+
+    def test_suppressing_keeps_an_earlier_nolint_in_force(self):
+        code = "struct A { virtual ~A(); };\nstruct B : A {\n// NOLINTNEXTLINE(misc-*)\n  virtual void f();\n};\n"
+        self.project.create({"a.cpp": code})
+        self.start()
+        found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
+        text = self.apply(self.editor.actions(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+        self.assertIn("(misc-*)\n  /* NOLINT(vtidy-never-overridden) */ virtual", text)
+        self.assertEqual(self.show("a.cpp", text), {})
 
     def test_a_note_lies_in_a_header_of_the_preamble(self):
         code = '#include "shape.h"\nShape::Shape() { area(); }\n'
@@ -72,13 +95,60 @@ class Clangd(TestCase):
         self.start()
         self.assertEqual(set(self.show("a.cpp", code + "\n", opens=True)), {"dead-virtual"})
 
-    def test_a_finding_in_a_header_goes_away_when_another_file_is_saved(self):
-        self.shapes(b=CIRCLE.replace("Circle", "Disc"))
+    def test_findings_come_with_the_first_index_and_follow_saves_and_checkouts(self):
+        self.shapes(b=CIRCLE.replace("Circle", "Disc")).git()
         self.start()
-        self.show("shape.h", SHAPE, opens=True)
+        self.show("b.cpp", self.project.read("b.cpp"), opens=True)
+        found = self.open_and_wait_for({"never-overridden"})
+        self.show("b.cpp", OVERRIDE)
+        self.editor.save(self.project.root / "b.cpp", OVERRIDE)
+        titles = [action["title"] for action in self.editor.actions(self.project.root / "shape.h", found["never-overridden"])]
+        self.assertLessEqual(set(titles), {"Suppress vtidy-never-overridden here"})
+        self.wait_for(set())
+        self.editor.hide(self.project.root / "b.cpp")
+        self.project.run("git", "checkout", "b.cpp")
         self.wait_for({"never-overridden"})
         self.assertEqual(self.show("shape.h", FIXED), {})
-        self.show("b.cpp", OVERRIDE, opens=True)
-        self.assertEqual(set(self.show("shape.h", SHAPE)), {"never-overridden"})
-        self.project.write({"b.cpp": OVERRIDE})
-        self.wait_for(set())
+
+    def test_it_indexes_with_the_database_that_clangd_uses(self):
+        for settings, arguments in (("If:\n  PathMatch: .*\\.h\nCompileFlags: {CompilationDatabase: x/y}\n---\n"
+                                     "If:\n  PathExclude: .*\nCompileFlags: {CompilationDatabase: wrong}\n", []),
+                                    ("", ["--compile-commands-dir=x/y"])):
+            self.project = self.new_project()
+            self.project.write({"shape.h": SHAPE, "a.cpp": CIRCLE, ".clangd": settings})
+            self.project.commands(("a.cpp", "c++ -c a.cpp"), path="x/y/compile_commands.json")
+            self.start(*arguments)
+            self.assertIn("Shape::id", self.open_and_wait_for({"never-overridden"})["never-overridden"]["message"])
+
+    def test_it_follows_the_baseline(self):
+        self.shapes().vtidy("init", "--baseline=known.json")
+        self.start()
+        self.assertEqual(self.show("shape.h", SHAPE, opens=True), {})
+        found = self.show("shape.h", SHAPE.replace("};", "virtual void more() {}\n};"))
+        self.assertIn("Shape::more", found["never-overridden"]["message"])
+
+    def test_init_keeps_the_default_checks_of_clangd(self):
+        self.project.create({"a.cpp": "auto f(int x) { return sizeof(sizeof(x)); }"})
+        self.project.vtidy("init")
+        self.start()
+        [diagnostic] = self.editor.show(self.project.root / "a.cpp", self.project.read("a.cpp"), opens=True)
+        self.assertEqual(diagnostic["code"], "bugprone-sizeof-expression")
+
+    def test_an_unsaved_header_keeps_what_other_units_instantiate(self):
+        header = """extern "C" void *memset(void *, int, decltype(sizeof 0));
+template <class T> struct Node {
+  Node() { visit(); }
+  virtual void visit() {}
+};
+template <class T> void wipe(T &object) { memset((void *)&object, 0, sizeof object); }
+"""
+        self.project.create({"node.h": header, "a.cpp": '#include "node.h"\nstruct Leaf : Node<int> { void visit() override; };\n'
+                             "void f() { Leaf leaf; wipe(leaf); }\n"})
+        self.project.vtidy("index")
+        self.start()
+        saved = self.show("node.h", header, opens=True)
+        self.assertEqual(set(saved), {"call-in-ctor", "raw-memory"})
+        moved = self.show("node.h", "// one\n// two\n" + header.replace("visit() {}", "visit() { }"))
+        self.assertEqual({name: (d["range"]["start"]["line"] - 2, d["severity"]) for name, d in moved.items()},
+                         {name: (d["range"]["start"]["line"], d["severity"]) for name, d in saved.items()})
+        self.assertEqual(set(self.show("node.h", header.replace("{ visit(); }", "{}"))), {"raw-memory"})

@@ -1,7 +1,7 @@
-"""`vtidy init`, and the hooks under the real pre-commit."""
+"""The hooks, under the real pre-commit."""
 import os
 
-from harness import BUILD, CIRCLE, FIXED, SHAPE, TOP, TestCase
+from harness import BUILD, CIRCLE, FIXED, OVERRIDE, SHAPE, TOP, TestCase
 
 
 class Hooks(TestCase):
@@ -40,16 +40,15 @@ class Hooks(TestCase):
         self.project.write({"new.cpp": CIRCLE})
         self.assertRegex(self.commit(1), "inc/shape.h:5:.*warning: .* the override in 'Circle' will not run")
 
-
-class Init(TestCase):
-    def test_it_loses_nothing_and_can_run_twice(self):
-        self.assertIn("cmake -B build", self.project.vtidy("init", status=2).stderr)
-        self.project.example()
-        self.project.write({".clang-tidy": "# ours\nChecks: '-*,misc-*'\n", ".clangd": "Index:\n  Background: Skip"})
-        self.assertIn("include/studio/plugin.h", self.project.vtidy("init", status=0).stdout)
-        first = [self.project.read(".clang-tidy"), self.project.read(".clangd")]
-        self.assertEqual(first, [
-            "# ours\nChecks: '-*,misc-*,vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper'\n",
-            "Index:\n  Background: Skip\n---\nDiagnostics:\n  ClangTidy:\n    FastCheckFilter: Loose\n"])
-        self.project.vtidy("init", status=0)
-        self.assertEqual([self.project.read(".clang-tidy"), self.project.read(".clangd")], first)
+    def test_only_what_a_commit_adds_blocks_it(self):
+        self.shapes(b=OVERRIDE).write({"shape.h": SHAPE.replace("};", "virtual void old() {}\n};")})
+        self.project.git()
+        self.install("vtidy-new")
+        self.project.write({"shape.h": "// moved\n" + self.project.read("shape.h")})
+        self.commit(0)
+        self.project.run("git", "rm", "b.cpp")
+        said = self.commit(1)
+        self.assertIn("'Shape::id' is virtual", said)
+        self.assertNotIn("Shape::old", said)
+        self.project.run("git", "rm", "compile_commands.json")
+        self.commit(0)

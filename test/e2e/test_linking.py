@@ -66,6 +66,20 @@ class Linked(TestCase):
                  if "make the linker keep it" in f["message"]]
         self.assertEqual(pulls, ["OfficeGadget::pop"])
 
+    def test_only_code_that_is_emitted_pulls_in_a_librarys_object(self):
+        def pulled(main):
+            self.project.write({"m.cpp": '#include "k.h"\n' + main})
+            self.project.run("sh", "-c", "g++ -c k.cpp m.cpp && ar rc lib.a k.o && g++ m.o lib.a -o app")
+            linked = "enrol" in self.project.run("nm", "app").stdout
+            self.assertEqual(" is linked" in self.project.vtidy("linked", "--entry=m.cpp", "--why=enrol").stdout, linked)
+            return linked
+
+        self.project.write({"k.h": "struct K { virtual void key(); virtual void other(); };\ninline void use() { K().other(); }",
+                            "k.cpp": '#include "k.h"\nvoid K::other() {}\nint enrol() { return 1; }\nint enrolled = enrol();'})
+        self.project.commands(("k.cpp", "g++ -c k.cpp -o lib.dir/k.o"), ("m.cpp", "g++ -c m.cpp -o app.dir/m.o"))
+        self.assertFalse(pulled("int main() {}"))
+        self.assertTrue(pulled("void K::key() {}\nint main() {}"))
+
     def test_entry_picks_one_main(self):
         self.project.create({"a.cpp": "void a(); int main() { a(); }", "b.cpp": "void b(); int main() { b(); }",
                              "lib.cpp": "void a() {} void b() {}"})
@@ -116,11 +130,19 @@ class Show(TestCase):
 
 class Interfaces(TestCase):
     # Snapshots as each released format version wrote them. All must stay readable.
-    RELEASED = ['{"interfaces": {"Api": [["void a()", "void b(int)", "void c()"]]}, "version": 1}']
+    RELEASED = ['{"interfaces": {"Api": [["void a()", "void b(int)", "void c()"]]}, "version": 1}',
+                '{"interfaces": {"Api": {"bases": [], "vtables": [{"of": "Api", "slots": ["void a()", "void b(int)", '
+                '"void c()"]}]}}, "version": 2}']
 
     def declare(self, *methods):
         self.project.create({"include/api.h": "struct Api {" + "".join(f"virtual void {m} = 0;" for m in methods) + "};",
                              "a.cpp": '#include "include/api.h"\nstruct Own { virtual void f(); };'})
+
+    def test_version_1_has_a_covariant_slot_under_the_result_of_the_base(self):
+        self.project.create({"include/api.h": "struct X { virtual ~X(); long x; }; struct Y { long y; }; struct XY : X, Y {};"
+                             "struct A { virtual Y *get(); }; struct B : A { XY *get(); };", "a.cpp": '#include "include/api.h"',
+                             "abi.json": '{"interfaces": {"B": [["Y * get()", "Y * get()"]]}, "version": 1}'})
+        self.assertIn("0 breaking changes", self.project.vtidy("interfaces", "--against=abi.json", status=0).stderr)
 
     def test_each_change_is_named(self):
         self.declare("a()", "b(int)", "c()")

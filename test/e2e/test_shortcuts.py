@@ -1,9 +1,10 @@
 """Speed may never change an answer: not the cache, shared preambles or shards."""
+import json
 import os
 import re
 import subprocess
 
-from harness import CIRCLE, OVERRIDE, SHAPE, VTIDY, TestCase
+from harness import CIRCLE, CLANG, OVERRIDE, SHAPE, VTIDY, TestCase
 
 # Large enough to be worth a preamble.
 BULK = "".join(f"inline int filler{i}(int n) {{ return n * {i}; }}\n" for i in range(1500))
@@ -74,6 +75,49 @@ class Preambles(TestCase):
                               common="struct Impl {};\n")
         self.assertEqual(shared, 4)
 
+    def test_a_counter_that_would_count_in_another_order(self):
+        shared, _ = self.same('const int first = __COUNTER__;\n#include "base.h"\n#include "common.h"\n',
+                              common="const int slot = __COUNTER__;\n")
+        self.assertEqual(shared, 4)
+
+    def test_a_default_argument_that_would_come_too_late(self):
+        shared, names = self.same('#include "base.h"\n#include "pick.h"\nvoid pick(Base *b, int, int = 0) { b->f(); }\n'
+                                  '#include "common.h"\n', {"pick.h": "#pragma once\nvoid pick(Base *, int, int);\n"},
+                                  common='#include "pick.h"\n' + GENERAL + PICKER)
+        self.assertEqual(shared, 4)
+        self.assertIn("Picker::Picker", names)
+
+    def test_a_specialization_that_is_reached_through_an_alias(self):
+        trait = ("#pragma once\nstruct Plain {};\ntemplate <class> struct Pick { using type = Plain; };\n"
+                 "template <class T> using BaseOf = typename Pick<T *>::type;\n")
+        self.assertEqual(self.same('#include "base.h"\n#include "trait.h"\n'
+                                   'template <class T> struct Pick<T *> { using type = Base; };\n#include "common.h"\n',
+                                   {"trait.h": trait}, '#include "trait.h"\nstruct S : BaseOf<int> { int f(); };\n'), (4, []))
+
+    def test_a_header_under_a_second_name(self):
+        self.project.write({"base.h": BASE})
+        os.link(self.project.root / "base.h", self.project.root / "hard.h")
+        self.assertEqual(self.same('#include "hard.h"\n#include "common.h"\n')[0], 4)
+
+    def test_a_preamble_is_kept_for_the_next_edit_while_its_headers_stay(self):
+        def shared():
+            done = self.project.vtidy("check", "--format=json")
+            self.assertEqual(json.loads(done.stdout), self.project.report("--no-shortcuts"))
+            return int(re.search(r"(\d+) on shared preambles|$", done.stderr)[1] or 0)
+
+        self.project.create({"base.h": BASE, **{f"u{i}.cpp": '#include "base.h"\n' for i in range(4)}})
+        self.assertEqual(shared(), 4)
+        self.project.write({"u0.cpp": '#include "base.h"\n' + EXACT + PICKER})
+        self.assertEqual(shared(), 1)
+        self.project.write({"u0.cpp": '#define f g\n#include "base.h"\n'})
+        self.assertEqual(shared(), 0)
+        self.project.write({"base.h": BASE.replace("virtual int f", "virtual int h")})
+        self.assertEqual(shared(), 3)
+        for kept in (self.project.root / ".cache/vtidy").glob("llvmcache-*"):
+            kept.write_bytes(kept.read_bytes()[:-100] + bytes(100))
+        self.project.write({"u1.cpp": '#include "base.h"\nint n;'})
+        self.assertEqual(shared(), 0)
+
     def test_a_library_template_still_derives(self):
         self.project.create({f"u{i}.cpp": f"#include <exception>\n#include <string>\nstruct E{i} : std::exception {{}};\n"
                              f"const char *f(E{i} &e) {{ {'std::throw_with_nested(e);' * (i > 0)} return e.what(); }}"
@@ -91,6 +135,23 @@ class Cache(TestCase):
         self.project.write({"b.cpp": "int c;"})
         self.assertEqual(self.parsed(), 1)
         self.assertEqual(self.parsed("--extra-arg=-DX"), 2)
+        self.assertEqual([self.parsed(), self.parsed("--extra-arg=-DX")], [0, 0])
+
+    def test_a_header_that_moves_behind_a_link(self):
+        self.assertEqual(self.shapes().names(), ["Shape::id"])
+        (self.project.root / "include").mkdir()
+        (self.project.root / "shape.h").rename(self.project.root / "include/shape.h")
+        (self.project.root / "shape.h").symlink_to("include/shape.h")
+        self.assertEqual(self.project.names(), [])
+
+    def test_a_newer_gcc_beside_the_old_one(self):
+        gcc, machine = self.new_project("gcc"), self.project.run(CLANG, "-dumpmachine").stdout.strip()
+        self.project.create({"a.cpp": "#include <chosen>\nstruct A { virtual ~A(); virtual void NAME(); };"},
+                            f"--gcc-toolchain={gcc.root}")
+        for version in (12, 13):
+            gcc.write({f"lib/gcc/{machine}/{version}/crtbegin.o": "",
+                       f"include/c++/{version}/chosen": f"#define NAME v{version}\n"})
+            self.assertEqual(self.project.names(), [f"A::v{version}"])
 
     def test_a_change_that_keeps_size_and_time(self):
         self.shapes(b=OVERRIDE.replace("id() const override", "xx() const /*    */"))

@@ -18,7 +18,9 @@ set(Removals_under_test ${checks}/collect/Tokens.cpp
   ${PROJECT_SOURCE_DIR}/tool/change/TextLines.cpp
   ${PROJECT_SOURCE_DIR}/tool/refactor/Extents.cpp)
 
-foreach(name Index InstallScript LinkCommands Removals WordIndex)
+set(Framing_under_test ${PROJECT_SOURCE_DIR}/tool/clangd/Framing.cpp)
+
+foreach(name Framing Index InstallScript LinkCommands Removals WordIndex)
   if(VTIDY_FUZZ)
     add_executable(fuzz${name} ${name}.cpp ${${name}_under_test})
     set(flags -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -57,19 +57,15 @@ private:
 
 std::vector<std::string>
 CheckoutReader::listFiles(llvm::ArrayRef<StringRef> Options) {
-  // A checkout's own configuration must not start a program.
-  std::vector<StringRef> Command{
-      "git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z"};
-  llvm::append_range(Command, Options);
-  std::optional<ProcessResult> Answer =
-      llvm::expectedToOptional(capture(Command));
-  if (!Answer || Answer->Status != 0) {
+  std::vector<StringRef> Question{"ls-files", "-z"};
+  llvm::append_range(Question, Options);
+  auto Answer = llvm::expectedToOptional(askGit(Root, Question));
+  if (!Answer) {
     Layout.Unread.push_back({".git", "is unknown as `git ls-files` fails"});
     return {};
   }
   llvm::SmallVector<StringRef> Lines;
-  StringRef(Answer->Output)
-      .split(Lines, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  StringRef(*Answer).split(Lines, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   return {Lines.begin(), Lines.end()};
 }
 

@@ -9,6 +9,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 #if LLVM_VERSION_MAJOR >= 22
 #include "clang/Options/Options.h"
 #else
@@ -31,6 +32,7 @@ Id Command::flagsKey(StringRef Root) const {
     Sum = combine(Sum, Id::None);
   };
   Add(Directory);
+  Add(Obstacle);
   llvm::for_each(Arguments, Add);
   for (const char *Name :
        {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "INCLUDE", "SDKROOT"})
@@ -51,25 +53,66 @@ StringRef targetFolderOf(StringRef Object, StringRef Directory) {
   return "";
 }
 
+std::vector<StringRef> includeFoldersOf(const Command &C) {
+  std::vector<StringRef> Folders;
+  StringRef Previous;
+  for (StringRef Word : C.Arguments)
+    if ((llvm::is_contained({"-I", "-isystem", "-iquote"},
+                            std::exchange(Previous, Word)) ||
+         Word.consume_front("-I") || Word.consume_front("-isystem") ||
+         Word.consume_front("-iquote")) &&
+        !Word.empty())
+      Folders.push_back(Word);
+  return Folders;
+}
+
+std::string findCompiler(const Command &C) {
+  llvm::ErrorOr<std::string> Found =
+      llvm::sys::findProgramByName(C.Arguments.front());
+  SmallString<256> Compiler(Found ? absolutePath(*Found, C.Directory) : "");
+  path::remove_dots(Compiler, /*remove_dot_dot=*/true);
+  return Compiler.str().str();
+}
+
+std::string findPrefix(const Command &C) {
+  std::string Compiler = findCompiler(C);
+  return Compiler.empty()
+             ? ""
+             : path::parent_path(path::parent_path(realPath(Compiler))).str();
+}
+
 static bool namesCompiler(StringRef Word) {
   StringRef Name = path::filename(Word);
   Name.consume_back_insensitive(".exe");
   Name = Name.rtrim("0123456789.-");
   return !Word.contains('=') &&
-         (Name == "cc" || Name.equals_insensitive("cl") ||
+         (Name == "cc" || Name == "nvcc" || Name.equals_insensitive("cl") ||
           (Name.ends_with("++") && !Name.ends_with(".c++")) ||
           Name.ends_with("gcc") || Name.ends_with("clang") ||
           Name.ends_with("clang-cl"));
 }
 
-/// Drops `ccache`, `env A=b`, `cmake -E env` and the like.
-static void dropLaunchers(std::vector<std::string> &Arguments) {
+void dropLaunchers(Command &Raw) {
+  std::vector<std::string> &Arguments = Raw.Arguments;
   auto Compiler = llvm::find_if(Arguments, namesCompiler);
   // In `mycc -x c++` it is a flag's value.
   if (Compiler != Arguments.end() && Compiler != Arguments.begin() &&
       !StringRef(*Compiler).starts_with("-") &&
       (Compiler[-1] == "--" || !StringRef(Compiler[-1]).starts_with("-")))
     Arguments.erase(Arguments.begin(), Compiler);
+}
+
+std::vector<Command> splitByArchitecture(Command Raw) {
+  std::vector<std::string> Architectures;
+  std::vector<std::string> &Flags = Raw.Arguments;
+  for (auto It = Flags.begin();
+       Flags.end() - (It = std::find(It, Flags.end(), "-arch")) > 1;
+       It = Flags.erase(It, It + 2))
+    Architectures.push_back(It[1]);
+  std::vector<Command> Each(std::max<size_t>(Architectures.size(), 1), Raw);
+  for (auto [C, Name] : llvm::zip(Each, Architectures))
+    C.Arguments.insert(C.Arguments.begin() + 1, {"-arch", Name});
+  return Each;
 }
 
 static bool matchesAny(const llvm::opt::Arg &A, ArrayRef<ID> Options) {
@@ -83,6 +126,7 @@ static bool isIrrelevant(const llvm::opt::Arg &A) {
   return matchesAny(A, {OPT_INPUT,
                         OPT__DASH_DASH,
                         OPT_o,
+                        OPT_x,
                         OPT_Action_Group,
                         OPT_M_Group,
                         OPT_g_Group,
@@ -91,6 +135,10 @@ static bool isIrrelevant(const llvm::opt::Arg &A) {
                         OPT__serialize_diags,
                         OPT_save_temps_EQ,
                         OPT_include_pch,
+                        OPT_fmodule_file,
+                        OPT_fmodule_output,
+                        OPT_fmodule_output_EQ,
+                        OPT_fprebuilt_module_path,
                         OPT_fplugin_EQ,
                         OPT_fplugin_arg,
                         OPT_pedantic_errors,
@@ -125,11 +173,12 @@ static bool isUnknown(const llvm::opt::Arg &A) {
 }
 
 static Command::Language languageOf(StringRef File, StringRef Mode,
+                                    StringRef Named,
                                     const llvm::opt::ArgList &Flags) {
   types::ID Type =
       types::lookupTypeForExtension(path::extension(File).substr(1));
-  if (const llvm::opt::Arg *Given = Flags.getLastArg(OPT_x))
-    Type = types::lookupTypeForTypeSpecifier(Given->getValue());
+  if (!Named.empty())
+    Type = types::lookupTypeForTypeSpecifier(Named.str().c_str());
   else if (Type == types::TY_C &&
            (Mode == "g++" || Flags.hasArg(OPT__SLASH_TP, OPT__SLASH_Tp)))
     Type = types::TY_CXX;
@@ -138,22 +187,60 @@ static Command::Language languageOf(StringRef File, StringRef Mode,
   return Type == types::TY_C ? Command::Language::C : Command::Language::Other;
 }
 
+/// What `-x` says of the source, which stands at `Position`; or "".
+static StringRef namedLanguage(StringRef File, size_t Position,
+                               const llvm::opt::ArgList &Flags) {
+  StringRef Named;
+  for (const llvm::opt::Arg *Each : Flags.filtered(OPT_x))
+    if (Each->getIndex() < Position)
+      Named = Each->getValue();
+  // A module is parsed like any source, and built apart for its importers.
+  if (isModuleFile(File) || Named == "c++-module")
+    return "c++";
+  return Named == "none" ? "" : Named;
+}
+
+/// Spells what GCC's flags mean in Clang's terms. qmake and CMake also hand a
+/// precompiled header straight to Clang's front end.
+static std::vector<std::string> translate(llvm::ArrayRef<std::string> Given) {
+  std::vector<std::string> Result;
+  bool IsClang = path::filename(Given.front()).contains("clang");
+  for (size_t I = 0; I < Given.size(); ++I)
+    if (Given[I] == "-fcoroutines") {
+      Result.insert(Result.end(), {"-Xclang", "-fcoroutines",
+                                   "-D__cpp_impl_coroutine=201902L"});
+    } else if (Given[I] == "-fmodules" && !IsClang) {
+      Result.emplace_back("-fmodules-ts");
+    } else if (I + 3 < Given.size() && Given[I] == "-Xclang" &&
+               Given[I + 1] == "-include-pch") {
+      Result.insert(Result.end(), {Given[I + 1], Given[I + 3]});
+      I += 3;
+    } else {
+      Result.push_back(Given[I]);
+    }
+  return Result;
+}
+
 void reduce(Command &Raw, std::set<std::string> &Dropped) {
-  std::vector<std::string> Given = std::move(Raw.Arguments);
-  dropLaunchers(Given);
+  std::vector<std::string> Given = translate(Raw.Arguments);
   tooling::addTargetAndModeForProgramName(Given, Given.front());
   // clang-cl would take `/work/a.cpp` for an option.
   std::vector<const char *> Pointers;
+  size_t Source = Given.size();
   for (const std::string &Each : llvm::drop_begin(Given))
     if (absolutePath(Each, Raw.Directory) != Raw.File)
       Pointers.push_back(Each.c_str());
+    else
+      Source = Pointers.size();
   StringRef Mode = getDriverMode(Given.front(), Pointers);
   unsigned MissingIndex = 0, MissingCount = 0;
   llvm::opt::InputArgList Flags = getDriverOptTable().ParseArgs(
       Pointers, MissingIndex, MissingCount,
       llvm::opt::Visibility(IsClangCL(Mode) ? CLOption : ClangOption));
-
-  Raw.Written = languageOf(Raw.File, Mode, Flags);
+  StringRef Named = namedLanguage(Raw.File, Source, Flags);
+  Raw.Written = languageOf(Raw.File, Mode, Named, Flags);
+  if (const llvm::opt::Arg *Header = Flags.getLastArg(OPT_include_pch))
+    Raw.Precompiled = absolutePath(Header->getValue(), Raw.Directory);
   if (const llvm::opt::Arg *Output = Flags.getLastArg(OPT_o, OPT__SLASH_Fo)) {
     Raw.Objects = {absolutePath(
         path::convert_to_slash(Output->getValue(), path::Style::windows),
@@ -162,7 +249,10 @@ void reduce(Command &Raw, std::set<std::string> &Dropped) {
         !Folder.empty())
       Raw.Targets = {path::stem(Folder).str()};
   }
+
   Raw.Arguments = {Given.front()};
+  if (!Named.empty())
+    Raw.Arguments.push_back(("-x" + Named).str());
   std::vector<const llvm::opt::Arg *> All(Flags.begin(), Flags.end());
   for (auto [Index, A] : llvm::enumerate(All)) {
     if (isIrrelevant(*A))

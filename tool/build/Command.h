@@ -27,6 +27,10 @@ struct Command {
   uint32_t Database = 0;
   /// The flags are a guess, for a file that no database lists.
   bool Borrowed = false;
+  /// The absolute path of the precompiled header that it names, if any.
+  std::string Precompiled;
+  /// Why no parse can be right, as when a response file is missing.
+  std::string Obstacle;
 
   /// A hash of the folder and flags that does not depend on where `Root` lies.
   Id flagsKey(llvm::StringRef Root) const;
@@ -39,8 +43,23 @@ struct Command {
 llvm::StringRef targetFolderOf(llvm::StringRef Object,
                                llvm::StringRef Directory);
 
-/// Strips launchers, inputs, outputs and the flags that Clang does not know,
-/// which it adds to `Dropped`.
+/// The folders that it names with `-I` and the like, as written.
+std::vector<llvm::StringRef> includeFoldersOf(const Command &C);
+
+/// The absolute path of its compiler, or "" if that is not there.
+std::string findCompiler(const Command &C);
+
+/// The folder that holds the `bin` of its compiler, or "".
+std::string findPrefix(const Command &C);
+
+/// Drops `ccache`, `env A=b`, `cmake -E env` and the like.
+void dropLaunchers(Command &Raw);
+
+/// One command for each `-arch`, which Clang cannot parse in one go.
+std::vector<Command> splitByArchitecture(Command Raw);
+
+/// Strips inputs, outputs and the flags that Clang does not know, which it adds
+/// to `Dropped`.
 void reduce(Command &Raw, std::set<std::string> &Dropped);
 
 } // namespace vtidy

@@ -1,8 +1,10 @@
 #include "build/Database.h"
-#include "facts/Inputs.h"
+#include "build/Checkout.h"
+#include "build/Nvcc.h"
 #include "facts/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -10,50 +12,14 @@
 namespace vtidy {
 
 using llvm::StringRef;
-namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 namespace tooling = clang::tooling;
 
-constexpr StringRef DatabaseName = "compile_commands.json";
-
-llvm::Error withAdvice(const llvm::Twine &Problem) {
-  return llvm::createStringError(
-      Problem + "\nTo make a compile database:\n"
-                "  CMake   cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON\n"
-                "  Meson   meson setup build\n"
-                "  others  bear -- make\n"
-                "Name its folder with -p, or give flags: vtidy check a.cpp -- "
-                "-std=c++17");
-}
-
-llvm::Expected<std::string> findDatabase(StringRef Given) {
-  if (!Given.empty()) {
-    std::string Path = fs::is_regular_file(Given)
-                           ? Given.str()
-                           : absolutePath(DatabaseName, Given);
-    if (!fs::exists(Path))
-      return withAdvice("no " + DatabaseName + " in '" + Given + "'");
-    return realPath(Path);
-  }
-  std::string Start = realPath(".");
-  for (StringRef Folder = Start; !Folder.empty();
-       Folder = path::parent_path(Folder)) {
-    std::vector<std::string> Places{"", "build"};
-    for (const std::string &Name : listFolder(Folder))
-      if (StringRef(Name).starts_with("build"))
-        Places.push_back(Name);
-    Places.emplace_back("out");
-    for (const std::string &Place : Places)
-      if (std::string Path =
-              absolutePath(DatabaseName, absolutePath(Place, Folder));
-          fs::exists(Path))
-        return realPath(Path);
-  }
-  return withAdvice("no " + DatabaseName +
-                    " in ., build*/, out/ or their parents");
-}
-
 static llvm::Error expandResponseFiles(Command &C) {
+  // These name the modules that the build's own compiler has made.
+  llvm::erase_if(C.Arguments, [](StringRef A) {
+    return A.starts_with("@") && A.ends_with(".modmap");
+  });
   if (llvm::none_of(C.Arguments,
                     [](StringRef A) { return A.starts_with("@"); }))
     return llvm::Error::success();
@@ -69,7 +35,72 @@ static llvm::Error expandResponseFiles(Command &C) {
           Expander.setCurrentDir(C.Directory).expandResponseFiles(Words))
     return Fault;
   C.Arguments = std::vector<std::string>(Words.begin(), Words.end());
+  StringRef Previous;
+  for (StringRef Each : C.Arguments)
+    // macOS has `-rpath @loader_path`.
+    if (!std::exchange(Previous, Each).ends_with("rpath") &&
+        Each.consume_front("@"))
+      C.Obstacle = ("its response file '" + Each + "' is missing").str();
   return llvm::Error::success();
+}
+
+static llvm::Error addCommand(Command C, std::vector<Command> &Commands) {
+  dropLaunchers(C);
+  if (isNvcc(C))
+    markOptionsFiles(C);
+  if (llvm::Error Fault = expandResponseFiles(C))
+    return Fault;
+  if (isNvcc(C))
+    translateNvcc(C);
+  llvm::append_range(Commands, splitByArchitecture(std::move(C)));
+  return llvm::Error::success();
+}
+
+/// JSON spells a character past U+FFFF as two escapes, and Clang's reader makes
+/// three bytes of each.
+static std::string joinSurrogates(std::string Text) {
+  auto HalfAt = [&](size_t At) {
+    return At + 2 < Text.size() && Text[At] == '\xED'
+               ? char16_t(0xD000 | (Text[At + 1] & 0x3F) << 6 |
+                          (Text[At + 2] & 0x3F))
+               : char16_t();
+  };
+  for (size_t At = 0; (At = Text.find('\xED', At)) != std::string::npos; ++At)
+    if (std::string Joined;
+        HalfAt(At) >= 0xD800 && HalfAt(At + 3) >= 0xDC00 &&
+        llvm::convertUTF16ToUTF8String(
+            llvm::ArrayRef<llvm::UTF16>{HalfAt(At), HalfAt(At + 3)}, Joined))
+      Text.replace(At, 6, Joined);
+  return Text;
+}
+
+/// As for clangd, the nearest file of flags counts for each source.
+static llvm::Expected<std::vector<Command>> readFlags(StringRef Path) {
+  StringRef Top = path::parent_path(Path);
+  Build Layout;
+  std::vector<Command> Commands;
+  for (const std::string &Source : readCheckout(Top, {}, Layout).Files) {
+    if ((!isSourceFile(Source) && !isModuleFile(Source)) ||
+        isWithinAny(Source, Layout.Foreign) || path::is_absolute(Source))
+      continue;
+    std::string File = absolutePath(Source, Top), Problem;
+    std::string Folder = findUpwards(path::parent_path(File), FlagsName);
+    auto Text = llvm::MemoryBuffer::getFile(absolutePath(FlagsName, Folder));
+    if (!Text)
+      return llvm::createFileError(Path, Text.getError());
+    StringRef Lines = (*Text)->getBuffer();
+    Lines.consume_front("\xEF\xBB\xBF");
+    Command C{Folder, File,
+              tooling::FixedCompilationDatabase::loadFromBuffer(Folder, Lines,
+                                                                Problem)
+                  ->getCompileCommands(File)
+                  .front()
+                  .CommandLine};
+    C.Arguments.front() = "clang++";
+    if (llvm::Error Fault = addCommand(std::move(C), Commands))
+      return Fault;
+  }
+  return Commands;
 }
 
 static std::string findSyntaxError(StringRef Text) {
@@ -88,6 +119,8 @@ static std::string findSyntaxError(StringRef Text) {
 }
 
 llvm::Expected<std::vector<Command>> readDatabase(StringRef Path) {
+  if (path::filename(Path) == FlagsName)
+    return readFlags(Path);
   auto Text = llvm::MemoryBuffer::getFile(Path);
   if (!Text)
     return llvm::createFileError(Path, Text.getError());
@@ -108,11 +141,13 @@ llvm::Expected<std::vector<Command>> readDatabase(StringRef Path) {
     if (Entry.CommandLine.empty())
       return withAdvice("'" + Path + "' is malformed: the command for '" +
                         Entry.Filename + "' is empty");
-    Command &C = Commands.emplace_back();
-    C.Directory = absolutePath(Entry.Directory, path::parent_path(Path));
-    C.File = absolutePath(Entry.Filename, C.Directory);
-    C.Arguments = std::move(Entry.CommandLine);
-    if (llvm::Error Fault = expandResponseFiles(C))
+    Command C;
+    C.Directory =
+        absolutePath(joinSurrogates(Entry.Directory), path::parent_path(Path));
+    C.File = absolutePath(joinSurrogates(Entry.Filename), C.Directory);
+    for (std::string &Each : Entry.CommandLine)
+      C.Arguments.push_back(joinSurrogates(std::move(Each)));
+    if (llvm::Error Fault = addCommand(std::move(C), Commands))
       return Fault;
   }
   if (Commands.empty())
@@ -134,7 +169,8 @@ Command borrowCommand(StringRef File, llvm::ArrayRef<Command> Others) {
   Result.Borrowed = true;
   Result.Objects.clear();
   if (!isSourceFile(File))
-    Result.Arguments.insert(Result.Arguments.end(), {"-x", "c++-header"});
+    Result.Arguments.emplace_back(isModuleFile(File) ? "-xc++"
+                                                     : "-xc++-header");
   return Result;
 }
 

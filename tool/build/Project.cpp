@@ -1,7 +1,8 @@
 #include "build/Project.h"
 #include "build/BuildFolder.h"
 #include "build/Database.h"
-#include "build/QueryDriver.h"
+#include "build/PrecompiledHeaders.h"
+#include "build/Toolchain.h"
 #include "facts/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -83,12 +84,12 @@ static Build describeBuild(Project &P, llvm::ArrayRef<std::string> Sources) {
         Layout.Foreign.push_back(storedPath(Path, P.Root));
   }
   // A missing source elsewhere has been deleted since the build was configured.
-  for (const std::string &Path : P.Missing)
+  for (const Command &C : P.Missing)
     if (llvm::any_of(Folders, [&](StringRef Folder) {
-          return isWithin(realPath(Path), Folder);
+          return isWithin(realPath(C.File), Folder);
         }))
       Layout.Unread.push_back(
-          {storedPath(Path, P.Root), "the build has yet to generate"});
+          {storedPath(C.File, P.Root), "the build has yet to generate"});
   for (const std::string &Folder : Folders)
     if (isWithin(Folder, P.Root) && Folder != P.Root)
       Layout.Folders.push_back(storedPath(Folder, P.Root));
@@ -106,7 +107,7 @@ readCommands(const ProjectRequest &Request, Project &P) {
                                        "' is a folder; with `--`, name files");
       Command &C = Commands.emplace_back(
           Command{Here, absolutePath(File, Here), {"clang++"}});
-      if (isHeaderFile(File))
+      if (isHeaderFile(File) && !isModuleFile(File))
         C.Arguments.insert(C.Arguments.end(), {"-x", "c++-header"});
       llvm::append_range(C.Arguments, *Request.Flags);
     }
@@ -137,8 +138,9 @@ static llvm::Error checkIsOurs(StringRef Database, StringRef Root) {
   for (StringRef Folder : {Root, path::parent_path(Database)})
     if (isWithin(Here, Folder) || isWithin(Folder, Here))
       return llvm::Error::success();
-  return withAdvice("the nearest compile database, '" + Database +
-                    "', is for another project, '" + Root + "'");
+  return llvm::make_error<NoDatabase>(
+      "the nearest compile database, '" + Database +
+      "', is for another project, '" + Root + "'");
 }
 
 /// Whether the folder has its own copy of each source, at some depth of its
@@ -167,7 +169,7 @@ static llvm::Error checkIsNotCopy(StringRef Database,
        Folder = path::parent_path(Folder))
     if ((isWithin(Database, Folder) || Folder == Top) &&
         holdsCopies(Folder, Sources))
-      return withAdvice(
+      return llvm::make_error<NoDatabase>(
           "'" + Database +
           "' names the sources of another copy of this project, such as '" +
           Sources.front() + "'");
@@ -188,7 +190,7 @@ llvm::Expected<Project> openProject(const ProjectRequest &Request) {
     if (C.Written == Command::Language::Other)
       continue;
     if (!fs::exists(C.File)) {
-      P.Missing.push_back(C.File);
+      P.Missing.push_back(std::move(C));
       continue;
     }
     Sources.push_back(realPath(C.File));
@@ -202,8 +204,9 @@ llvm::Expected<Project> openProject(const ProjectRequest &Request) {
             ? "the compile commands hold no C++ file"
             : "the compile commands name no C++ file that exists, "
               "such as '" +
-                  P.Missing.front() + "'; configure the build again");
-  if (llvm::Error Fault = queryDrivers(P.Commands, Request.QueryDrivers))
+                  P.Missing.front().File + "'; configure the build again");
+  usePrecompiledSources(P.Commands);
+  if (llvm::Error Fault = addToolchainFlags(P.Commands, Request.QueryDrivers))
     return Fault;
 
   P.Root = Request.Root.empty() ? findRoot(P.Databases, Sources)

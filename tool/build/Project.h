@@ -39,8 +39,8 @@ struct Project {
   Build Layout;
   /// C and C++; sorted, and each distinct command once.
   std::vector<Command> Commands;
-  /// The files that have a command, but are gone or not yet generated.
-  std::vector<std::string> Missing;
+  /// The commands whose file is gone or not yet generated.
+  std::vector<Command> Missing;
   std::set<std::string> DroppedFlags;
   std::vector<LinkCommand> Links;
   /// If vtidy runs in another checkout than the project's, the top of that one.

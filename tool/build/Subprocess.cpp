@@ -1,4 +1,5 @@
 #include "build/Subprocess.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include <array>
 #include <chrono>
@@ -120,6 +121,21 @@ llvm::Expected<ProcessResult> capture(llvm::ArrayRef<StringRef> Arguments) {
   while (Out.readInto(Output))
     ;
   return ProcessResult{*waitFor(*Child), std::move(Output)};
+}
+
+llvm::Expected<std::string> askGit(StringRef Folder,
+                                   llvm::ArrayRef<StringRef> Question) {
+  // A checkout's own configuration must not start a program.
+  std::vector<StringRef> Command{"git", "-C", Folder, "-c",
+                                 "core.fsmonitor=false"};
+  llvm::append_range(Command, Question);
+  llvm::Expected<ProcessResult> Answer = capture(Command);
+  if (!Answer)
+    return Answer.takeError();
+  if (Answer->Status != 0)
+    return llvm::createStringError("`git " + llvm::join(Question, " ") +
+                                   "` fails in '" + Folder + "'");
+  return std::move(Answer->Output);
 }
 
 /// Gives a build a moment to delete its half-written outputs, and then insists.

@@ -21,6 +21,10 @@ struct ProcessResult {
 llvm::Expected<ProcessResult>
 capture(llvm::ArrayRef<llvm::StringRef> Arguments);
 
+/// What a git command prints in the folder. It is an error if it fails.
+llvm::Expected<std::string> askGit(llvm::StringRef Folder,
+                                   llvm::ArrayRef<llvm::StringRef> Question);
+
 /// Runs a shell command, and returns the last megabytes of both of
 /// its outputs. `ShouldStop` is asked several times a second. The command and
 /// its children are ended when that returns true, or when vtidy is killed.

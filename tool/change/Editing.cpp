@@ -54,6 +54,8 @@ static llvm::Expected<bool> writeChosen(Fixer &Rounds, const Sources &Texts,
   if (llvm::Error Fault = Changes.commit())
     return Fault;
   Interrupts.holdUntilExit();
+  if (Unwritten.empty())
+    Rounds.updateIndex();
   // A check's fix lies within one file, so the other files build without it.
   for (const auto &[Path, Reason] : Unwritten) {
     llvm::WithColor::error(llvm::errs(), "vtidy")

@@ -1,5 +1,5 @@
 #include "change/FailureLog.h"
-#include "config/Baseline.h"
+#include "rules/Baseline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"

@@ -2,6 +2,7 @@
 #include "Messages.h"
 #include "change/Layout.h"
 #include "session/Merge.h"
+#include "session/SaveIndex.h"
 
 namespace vtidy {
 
@@ -15,6 +16,11 @@ llvm::Error Fixer::checkInputs() {
   const Input *Changed = Scan.Known.findChange(Original.State);
   return Changed ? changedMeanwhile(Changed->Path.empty() ? "." : Changed->Path)
                  : llvm::Error::success();
+}
+
+void Fixer::updateIndex() const {
+  if (!Edited.empty() && Chosen.texts() == Edited.Texts)
+    tryToSaveIndex(W, Original, State);
 }
 
 llvm::Expected<Selection> Fixer::select(bool ClosedWorld) const {
@@ -106,7 +112,7 @@ llvm::Error Fixer::settle(std::vector<Finding> Fixes) {
   if (Objections->empty()) {
     Chosen = std::move(Trial);
     RoundEnds.push_back(Chosen.Fixed.size());
-    Edited = Chosen.texts();
+    Edited.Texts = Chosen.texts();
     State = std::move(Next);
     return Scan.lex(State.Units, Original.Around, Edited).moveInto(State.Lexed);
   }
@@ -150,7 +156,7 @@ llvm::Expected<Selection> Fixer::finish(Selection Left) {
   EditedTexts Texts = Tidy.texts();
   llvm::DenseSet<Id> Moved;
   for (const auto &[Path, Text] : Texts)
-    if (Text != Edited[Path])
+    if (Text != Edited.Texts[Path])
       Moved.insert(idOf(Path));
   auto HasMoved = [&](const auto &Each) {
     return Moved.contains(Each.Loc.File);
@@ -172,7 +178,7 @@ llvm::Expected<Selection> Fixer::finish(Selection Left) {
   if (!Objections->empty())
     return Left;
   Chosen = std::move(Tidy);
-  Edited = std::move(Texts);
+  Edited.Texts = std::move(Texts);
   State = std::move(Next);
   if (llvm::Error Fault =
           Scan.lex(State.Units, Original.Around, Edited).moveInto(State.Lexed))
@@ -183,7 +189,7 @@ llvm::Expected<Selection> Fixer::finish(Selection Left) {
 llvm::Expected<Selection> Fixer::run() {
   Chosen = {};
   State = Original.State;
-  Edited.clear();
+  Edited = {};
   RoundEnds.clear();
   // Each round adds an edit or refuses one, so the rounds end.
   while (true) {
@@ -191,7 +197,7 @@ llvm::Expected<Selection> Fixer::run() {
     llvm::Expected<std::vector<Finding>> Fixes = R ? choose(*R) : R.takeError();
     if (!Fixes)
       return Fixes.takeError();
-    if (with(*Fixes).texts() == Edited)
+    if (with(*Fixes).texts() == Edited.Texts)
       return finish(std::move(*R));
     if (Given.NoVerify) {
       Chosen = layOut(with(*Fixes), W.Tree.Root);

@@ -20,13 +20,13 @@ class Fixer {
 public:
   /// Gives the findings, with their fixes, in one state of the project.
   using Proposer = std::function<llvm::Expected<Selection>(
-      std::unique_ptr<Program>, const EditedTexts &)>;
+      std::unique_ptr<Program>, const EditedFiles &)>;
 
   Fixer(const Workspace &W, const Options &Given,
         const ScannedProject &Original, Proposer Propose)
       : State(Original.State), W(W), Given(Given), Original(Original),
         Propose(std::move(Propose)), Scan(scannerFor(W, *Original.Known)),
-        Originals(W.Tree.Root, NoEdits), Check(Scan, Original) {}
+        Originals(W.Tree.Root), Check(Scan, Original) {}
 
   /// Writes nothing. Returns the findings that are left. A further call starts
   /// again from the old text, without the fixes that have been dropped.
@@ -40,6 +40,10 @@ public:
 
   /// Fails if anything that was analysed has changed on disk.
   llvm::Error checkInputs();
+
+  /// Once the plan is written, saves the facts that verification has left, so
+  /// that the next run need not parse those units again.
+  void updateIndex() const;
 
   /// The round that chose the fix at a position in `Chosen.Fixed`.
   unsigned roundOf(size_t Position) const {
@@ -55,7 +59,7 @@ public:
   Plan Chosen;
   /// The project as it would be with `Chosen` applied.
   Snapshot State;
-  EditedTexts Edited;
+  EditedFiles Edited;
   /// If set, it is told of each fix that is given up, in place of the user.
   std::function<void(const Finding &, const std::string &Why)> OnDrop;
   /// How many fixes were given up, by reason.
@@ -72,7 +76,6 @@ private:
   const ScannedProject &Original;
   Proposer Propose;
   Scanner Scan;
-  const EditedTexts NoEdits;
   Sources Originals;
   Verifier Check;
   /// The fixes that must not be tried again.

@@ -27,6 +27,14 @@ EditedTexts Plan::texts() const {
   return Texts;
 }
 
+llvm::Error printDiff(const Plan &P, const Sources &Texts, llvm::StringRef To) {
+  std::string Diff;
+  llvm::raw_string_ostream Out(Diff);
+  for (const auto &[Path, File] : P.Files)
+    File.Edits.printDiff(Texts.inCheckout(Path), File.Original, Out);
+  return writeFile(To.empty() ? "-" : To, Diff);
+}
+
 /// From where each edit starts, to the position of the first fix that has it.
 using Owners = std::map<uint32_t, size_t>;
 

@@ -30,6 +30,9 @@ struct Plan {
   EditedTexts texts() const;
 };
 
+/// Writes a patch for `git apply`; to standard output if `To` is "".
+llvm::Error printDiff(const Plan &P, const Sources &Texts, llvm::StringRef To);
+
 /// Writes YAML for clang-apply-replacements.
 llvm::Error exportFixes(const Plan &P, llvm::StringRef Root,
                         llvm::StringRef To);

@@ -58,7 +58,7 @@ Verifier::parse(const Plan &P, llvm::ArrayRef<size_t> Units, Snapshot *State) {
   std::vector<Command> Commands =
       commandsOf(Units, "it reads a file that a fix edits");
   if (llvm::Error Fault = Scan.parseAll(
-          Commands, P.texts(), {.Level = Scan.How.Level, .Warn = true},
+          Commands, {P.texts()}, {.Level = Scan.How.Level, .Warn = true},
           "verifying", [&](size_t I, UnitResult Result) {
             if (!Result.Failure.empty())
               Found[Units[I]] = Result.Failure;

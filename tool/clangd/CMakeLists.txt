@@ -22,10 +22,15 @@ if(lacks)
   return()
 endif()
 
-add_executable(vtidy-clangd Main.cpp Refresher.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(vtidy-clangd ${sources})
+# Diagnostics link to the checks' pages, which lie here once it is installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/vtidy
+  SYMBOLIC)
 add_dependencies(vtidy-clangd vtidy)
 # The tweaks register themselves, so nothing names them.
-target_link_libraries(vtidy-clangd PRIVATE vtidyTidy vtidyToolBase
+target_link_libraries(vtidy-clangd PRIVATE vtidyTidy vtidyTool
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,clangDaemonTweaks>" clangdMain clangDaemon)
 
 include(CheckLinkerFlag)

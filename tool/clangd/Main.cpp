@@ -1,9 +1,9 @@
 // vtidy-clangd: the real clangd, with vtidy's module linked in.
 
 #include "clang-tidy/ClangTidyOptions.h"
-#include "clangd/Refresher.h"
-#include "tidy/Overlay.h"
+#include "clangd/Relay.h"
 #include "llvm/ADT/FunctionExtras.h"
+#include "llvm/Support/WithColor.h"
 
 // clangd's libraries come without headers.
 namespace clang::clangd {
@@ -37,6 +37,14 @@ TidyProvider lastProvider(Globs Disabled) {
 }
 #endif
 
+/// Whether clangd will print something else than messages for an editor.
+static bool isForPeople(llvm::StringRef Flag) {
+  Flag = Flag.starts_with("-") ? Flag.ltrim('-').split('=').first : "";
+  return Flag.starts_with("help") ||
+         llvm::is_contained(
+             {"h", "version", "check", "lit-test", "input-style"}, Flag);
+}
+
 int main(int Count, char **Words) {
   std::vector<char *> Arguments(Words, Words + Count);
   // clangd would look for Clang's headers beside this program.
@@ -45,11 +53,28 @@ int main(int Count, char **Words) {
         return Word.ltrim('-').starts_with("resource-dir");
       }))
     Arguments.push_back(Resources.data());
-  Arguments.push_back(nullptr);
+  auto RunClangd = [&] {
+    Arguments.push_back(nullptr);
+    return clang::clangd::clangdMain(int(Arguments.size()) - 1,
+                                     Arguments.data());
+  };
+  if (llvm::any_of(Arguments, isForPeople))
+    return RunClangd();
 
-  static vtidy::Refresher *Background = nullptr;
-  vtidy::Refresher Watcher(Arguments.front());
-  Background = &Watcher;
-  vtidy::OnMainFile = [](llvm::StringRef Path) { Background->watch(Path); };
-  return clang::clangd::clangdMain(int(Arguments.size()) - 1, Arguments.data());
+  // A thread of the relay outlives main(), so the relay is never destroyed.
+  static vtidy::Relay *Between = nullptr;
+  auto Started = vtidy::Relay::start(Arguments);
+  if (!Started) {
+    llvm::WithColor::error(llvm::errs(), "vtidy-clangd")
+        << toString(Started.takeError()) << "\n";
+    return 1;
+  }
+  Between = Started->release();
+  vtidy::OnChecked = [](vtidy::CheckedFile File) {
+    Between->checked(std::move(File));
+  };
+  int Status = RunClangd();
+  Between->finish();
+  // exit() would wait for the stream that the relay is still reading.
+  std::_Exit(Status);
 }

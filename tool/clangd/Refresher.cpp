@@ -1,4 +1,6 @@
 #include "clangd/Refresher.h"
+#include "clangd/ClangdSettings.h"
+#include "config/Config.h"
 #include "facts/Paths.h"
 #include "tidy/ProjectIndex.h"
 #include "llvm/Support/FileSystem.h"
@@ -8,85 +10,176 @@
 namespace vtidy {
 
 using llvm::StringRef;
-namespace fs = llvm::sys::fs;
+using std::chrono::steady_clock;
 namespace path = llvm::sys::path;
 
-static llvm::sys::TimePoint<> modified(StringRef File) {
-  fs::file_status Status;
-  return fs::status(File, Status) ? llvm::sys::TimePoint<>()
-                                  : Status.getLastModificationTime();
+/// Changes when the file is written or replaced.
+static Id versionOf(StringRef File) {
+  llvm::sys::fs::file_status Status;
+  if (llvm::sys::fs::status(File, Status))
+    return Id::None;
+  return combine(
+      Id(Status.getUniqueID().getFile()),
+      Id(Status.getLastModificationTime().time_since_epoch().count()));
 }
 
-Refresher::Refresher(const char *Argv0)
-    : Tool(absolutePath("vtidy",
-                        path::parent_path(fs::getMainExecutable(
-                            Argv0, reinterpret_cast<void *>(&modified))))),
-      Worker([this] { run(); }) {}
+Refresher::Refresher(std::string Tool, std::vector<std::string> Flags,
+                     std::function<void(const std::string &)> OnNewIndex)
+    : Tool(std::move(Tool)), Flags(std::move(Flags)),
+      OnNewIndex(std::move(OnNewIndex)), Worker([this] { run(); }) {}
 
-Refresher::~Refresher() {
+void Refresher::stop() {
   {
     std::scoped_lock Lock(Guard);
     Stopping = true;
   }
   Wake.notify_one();
-  Worker.join();
-  if (Running)
-    ::kill(Running->Pid, SIGTERM);
+  if (Worker.joinable())
+    Worker.join();
 }
 
-void Refresher::watch(StringRef File) {
+void Refresher::open(const std::string &File) {
   std::scoped_lock Lock(Guard);
-  Watched.try_emplace(File.str(), modified(File));
-  Parsed.insert(File.str());
+  Open.insert(File);
+  Opened = true;
+  Wake.notify_one();
 }
 
-std::string Refresher::findWork() {
-  std::unique_lock Lock(Guard);
-  for (auto &[File, Time] : Watched)
-    if (auto Now = modified(File); std::exchange(Time, Now) != Now)
-      return File;
-
-  // Files that are not open change too, as in a checkout. Looking at all of
-  // them costs more, so it is done at intervals, while the user is at work.
-  constexpr std::chrono::seconds Interval(5);
-  if (Parsed.empty() || std::chrono::steady_clock::now() < NextComparison)
-    return "";
-  NextComparison = std::chrono::steady_clock::now() + Interval;
-  std::string File = Parsed.extract(Parsed.begin()).value();
-  Lock.unlock();
-  std::shared_ptr<ProjectIndex> Stored = ProjectIndex::find(File);
-  return Stored && Stored->isCurrent() ? "" : File;
+void Refresher::close(const std::string &File) {
+  std::scoped_lock Lock(Guard);
+  Open.erase(File);
 }
 
-void Refresher::start(StringRef File) {
-  std::vector<std::string> Arguments{Tool, "index"};
-  // As it was last made. Without an index, vtidy looks for a database upwards
-  // from the file.
+void Refresher::save(const std::string &File) {
+  std::scoped_lock Lock(Guard);
+  Saved.insert(File);
+  Wake.notify_one();
+}
+
+void Refresher::recheck(const std::string &File) {
+  std::scoped_lock Lock(Guard);
+  Rechecks.insert(File);
+}
+
+void Refresher::setDatabase(std::string Folder) {
+  std::scoped_lock Lock(Guard);
+  Database = std::move(Folder);
+}
+
+bool Refresher::isBehind() {
+  std::scoped_lock Lock(Guard);
+  return Indexing || !Saved.empty();
+}
+
+/// The project's own setting comes first, then clangd's, and then what the
+/// index was last made from. With none of them, vtidy searches as clangd does.
+std::vector<std::string> Refresher::commandFor(const std::string &File) {
+  StringRef Folder = path::parent_path(File);
+  std::vector<std::string> Command{Tool, "index",
+                                   ("--directory=" + Folder).str()};
+  llvm::append_range(Command, Flags);
+  std::vector<std::string> Builds;
   if (std::shared_ptr<ProjectIndex> Stored = ProjectIndex::find(File)) {
-    Arguments.push_back("--project-root=" + Stored->root());
-    for (const std::string &Database : Stored->head().Databases)
-      Arguments.push_back("-p=" + absolutePath(Database, Stored->root()));
+    Command.push_back("--project-root=" + Stored->root());
+    for (const std::string &Each : Stored->head().Databases)
+      if (std::string Path = absolutePath(Each, Stored->root());
+          llvm::sys::fs::exists(Path))
+        Builds.push_back(path::parent_path(Path).str());
   }
-  Arguments.push_back(("--directory=" + path::parent_path(File)).str());
+  if (Options None; !Config(None).findBuildFolders(Folder).empty())
+    return Command;
+  std::unique_lock Lock(Guard);
+  std::string Clangds = Database.empty() ? findClangdDatabase(File) : Database;
+  if (!Clangds.empty() && !llvm::is_contained(Builds, realPath(Clangds)))
+    Builds = {Clangds};
+  for (const std::string &Each : Builds)
+    Command.push_back("-p=" + Each);
+  return Command;
+}
+
+void Refresher::index(const std::string &File, Seen &Project) {
+  std::vector<std::string> Command = commandFor(File);
   // Standard input and output belong to the editor; errors go to its log.
   llvm::sys::ProcessInfo Process = llvm::sys::ExecuteNoWait(
-      Tool, llvm::to_vector_of<StringRef>(Arguments), std::nullopt,
+      Tool, llvm::to_vector_of<StringRef>(Command), std::nullopt,
       {StringRef(), StringRef(), std::nullopt});
-  if (Process.Pid != llvm::sys::ProcessInfo::InvalidPid)
-    Running = Process;
+  Project.Failed = true;
+  if (Process.Pid == llvm::sys::ProcessInfo::InvalidPid)
+    return;
+  constexpr std::chrono::milliseconds Tick(20);
+  std::unique_lock Lock(Guard);
+  Indexing = true;
+  llvm::sys::ProcessInfo Ended;
+  while ((Ended = llvm::sys::Wait(Process, /*SecondsToWait=*/0)).Pid == 0)
+    if (Wake.wait_for(Lock, Tick, [&] { return Stopping; })) {
+      ::kill(Process.Pid, SIGTERM);
+      return;
+    }
+  Project.Failed = Ended.ReturnCode != 0;
+}
+
+/// Indexes if that is due.
+void Refresher::look(const std::string &File, Seen &Project) {
+  std::shared_ptr<ProjectIndex> Stored = ProjectIndex::find(File);
+  Id Databases = Id::None;
+  if (Stored)
+    for (const std::string &Each : Stored->head().Databases)
+      Databases =
+          combine(Databases, versionOf(absolutePath(Each, Stored->root())));
+  Id Before = std::exchange(Project.Databases, Databases);
+  if ((Before != Id::None && Before != Databases) ||
+      (!Project.Failed && (!Stored || !Stored->isCurrent())))
+    index(File, Project);
+}
+
+/// The folder of the nearest index, or else of the checkout.
+static std::string projectOf(StringRef File) {
+  for (StringRef Mark : {StringRef(IndexPath), StringRef(".git")})
+    if (std::string Root = findUpwards(path::parent_path(File), Mark);
+        !Root.empty())
+      return Root;
+  return path::parent_path(File).str();
 }
 
 void Refresher::run() {
-  constexpr std::chrono::milliseconds Tick(150);
+  std::map<std::string, Seen> Projects;
+  steady_clock::duration Pause{};
   while (true) {
-    if (std::unique_lock Lock(Guard);
-        Wake.wait_for(Lock, Tick, [&] { return Stopping; }))
+    std::unique_lock Lock(Guard);
+    Wake.wait_for(Lock, Pause,
+                  [&] { return Stopping || Opened || !Saved.empty(); });
+    if (Stopping)
       return;
-    if (Running && llvm::sys::Wait(*Running, /*SecondsToWait=*/0).Pid == 0)
-      continue;
-    Running.reset();
-    if (std::string File = findWork(); !File.empty())
-      start(File);
+    std::set<std::string> Files = Open, Written = std::exchange(Saved, {}),
+                          Due = std::exchange(Rechecks, {});
+    Indexing = !Written.empty();
+    bool Retry = std::exchange(Opened, false) || Indexing;
+    Lock.unlock();
+
+    std::map<std::string, std::vector<std::string>> ByProject;
+    for (const std::string &File :
+         llvm::concat<const std::string>(Files, Written))
+      ByProject[projectOf(File)].push_back(File);
+    steady_clock::time_point Start = steady_clock::now();
+    bool Idle = true;
+    for (const auto &[Root, Own] : ByProject) {
+      Seen &Project = Projects[Root];
+      Project.Failed &= !Retry;
+      look(Own.front(), Project);
+      Id Now = versionOf(absolutePath(IndexPath, projectOf(Own.front())));
+      if (std::exchange(Project.Index, Now) == Now)
+        continue;
+      Idle = false;
+      Due.insert(Own.begin(), Own.end());
+    }
+    llvm::for_each(Due, OnNewIndex);
+    // In a large project, even looking takes a while.
+    constexpr int PausesForEachLook = 20;
+    Pause = std::chrono::seconds(1) +
+            (steady_clock::now() - Start) * (Idle ? PausesForEachLook : 0);
+    Pause = std::min<steady_clock::duration>(Pause, std::chrono::minutes(1));
+    Lock.lock();
+    Indexing = false;
   }
 }
 

@@ -1,17 +1,12 @@
-// This folder makes vtidy-clangd: the real clangd, with vtidy's module linked
-// in. The module lays the open buffer over the index, and the Refresher keeps
-// that index current. clangd tells no check about a save, so the Refresher
-// watches the files that have been parsed.
-//
-// For example, when the user saves a new override in circle.cpp, it runs `vtidy
-// index`. The next parse of shape.h no longer says that nothing overrides.
-
+// Keeps the index of each open file's project current. It runs `vtidy index`
+// after a save, and when it sees that files have changed, as in a checkout.
 #ifndef VTIDY_CLANGD_REFRESHER_H
 #define VTIDY_CLANGD_REFRESHER_H
 
-#include "llvm/Support/Chrono.h"
+#include "facts/Basics.h"
 #include "llvm/Support/Program.h"
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <set>
 #include <thread>
@@ -20,31 +15,50 @@ namespace vtidy {
 
 class Refresher {
 public:
-  /// `vtidy` is expected beside the program that `Argv0` names.
-  explicit Refresher(const char *Argv0);
+  /// `Tool` is the path of `vtidy`, and `Flags` are for `vtidy index`.
+  /// `OnNewIndex` is given each open file whose index was replaced, by
+  /// whomever.
+  Refresher(std::string Tool, std::vector<std::string> Flags,
+            std::function<void(const std::string &File)> OnNewIndex);
   Refresher(const Refresher &) = delete;
   Refresher &operator=(const Refresher &) = delete;
-  ~Refresher();
+  ~Refresher() { stop(); }
+  /// Also ends a `vtidy index` that is running.
+  void stop();
 
-  /// May be called from any thread.
-  void watch(llvm::StringRef File);
+  // These may be called from any thread.
+  void open(const std::string &File);
+  void close(const std::string &File);
+  void save(const std::string &File);
+  /// Has `OnNewIndex` called for the file, in any case.
+  void recheck(const std::string &File);
+  /// The folder that clangd was told to take its commands from.
+  void setDatabase(std::string Folder);
+  /// Whether the index is known to be behind a saved file.
+  bool isBehind();
 
 private:
+  /// What the last look at the disk showed of an open file's project.
+  struct Seen {
+    Id Index = Id::None;
+    Id Databases = Id::None;
+    /// Indexing is not tried again and again, but after the next save.
+    bool Failed = false;
+  };
+
   void run();
-  /// A file whose project needs indexing, or "".
-  std::string findWork();
-  void start(llvm::StringRef File);
+  void look(const std::string &File, Seen &Project);
+  void index(const std::string &File, Seen &Project);
+  std::vector<std::string> commandFor(const std::string &File);
 
   std::string Tool;
+  std::vector<std::string> Flags;
+  std::function<void(const std::string &)> OnNewIndex;
   std::mutex Guard;
   std::condition_variable Wake;
-  bool Stopping = false;
-  /// From each watched file to its modification time, when last indexed.
-  std::map<std::string, llvm::sys::TimePoint<>> Watched;
-  /// Files that were parsed since the index was last compared with the disk.
-  std::set<std::string> Parsed;
-  std::chrono::steady_clock::time_point NextComparison;
-  std::optional<llvm::sys::ProcessInfo> Running;
+  bool Stopping = false, Indexing = false, Opened = false;
+  std::string Database;
+  std::set<std::string> Open, Saved, Rechecks;
   std::thread Worker;
 };
 

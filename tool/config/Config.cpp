@@ -1,9 +1,11 @@
 #include "config/Config.h"
+#include "Messages.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
 #include "facts/Paths.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -14,7 +16,7 @@ namespace vtidy {
 
 using llvm::StringRef;
 
-static llvm::Expected<ClangTidyOptions> parse(llvm::MemoryBufferRef Text) {
+llvm::Expected<ClangTidyOptions> parseClangTidy(llvm::MemoryBufferRef Text) {
   std::string Problem = (Text.getBufferIdentifier() + " is not valid").str();
   bool Said = false;
   llvm::ErrorOr<ClangTidyOptions> Parsed =
@@ -26,13 +28,6 @@ static llvm::Expected<ClangTidyOptions> parse(llvm::MemoryBufferRef Text) {
   if (!Parsed)
     return llvm::createStringError(Problem);
   return std::move(*Parsed);
-}
-
-llvm::Expected<std::string> checksIn(StringRef Text, StringRef Name) {
-  llvm::Expected<ClangTidyOptions> Parsed = parse({Text, Name});
-  if (!Parsed)
-    return Parsed.takeError();
-  return Parsed->Checks.value_or("");
 }
 
 llvm::Error unknownCheck(StringRef Name) {
@@ -63,11 +58,19 @@ Config::Config(const Options &Given) : Given(Given) {
   // clang-tidy would print a fault and carry on without the file.
   auto Parse =
       [this](llvm::MemoryBufferRef Text) -> llvm::ErrorOr<ClangTidyOptions> {
-    llvm::Expected<ClangTidyOptions> Parsed = parse(Text);
+    llvm::Expected<ClangTidyOptions> Parsed = parseClangTidy(Text);
     if (Parsed)
       return std::move(*Parsed);
-    fail(toString(Parsed.takeError()));
-    return ClangTidyOptions();
+    std::string Problem = toString(Parsed.takeError());
+    // Keys come and go with the versions of clang-tidy.
+    if (StringRef(Problem).contains(": unknown key '") &&
+        !Text.getBuffer().contains("vtidy") && this->Given.Config.empty())
+      warn() << Problem << "; like clang-tidy, vtidy passes over this file\n";
+    else
+      Unreadable[Text.getBufferIdentifier().str()] = Problem;
+    ClangTidyOptions Nothing;
+    Nothing.InheritParentConfig = true;
+    return Nothing;
   };
   ClangTidyOptions None;
   if (Given.Config.empty())
@@ -85,25 +88,34 @@ void Config::fail(const llvm::Twine &Problem) {
     Fault = Problem.str();
 }
 
-llvm::Error Config::check() const {
+llvm::Error Config::check(llvm::function_ref<bool(StringRef)> IsForeign) const {
+  for (const auto &[Path, Problem] : Unreadable)
+    if (!IsForeign(Path))
+      return llvm::createStringError(Problem);
   return Fault.empty() ? llvm::Error::success()
                        : llvm::createStringError(Fault);
 }
 
+static bool matchesOurs(StringRef Globs) {
+  GlobList List(Globs);
+  return llvm::any_of(
+      rules(), [&](const Rule &Each) { return List.contains(Each.Name); });
+}
+
 void Config::enableChecks(StringRef FromFiles, Settings &For) {
-  auto Verify = [&](StringRef Globs, bool OnlyOurs) {
-    for (StringRef Glob : splitGlobs(Globs)) {
-      bool Negative = Glob.consume_front("-");
-      if ((Glob.starts_with("vtidy") || (OnlyOurs && !Negative)) &&
-          llvm::none_of(rules(), [&](const Rule &Each) {
-            return GlobList(Glob).contains(Each.Name);
-          }))
-        fail(toString(unknownCheck(Glob)));
-    }
-  };
-  Verify(FromFiles, /*OnlyOurs=*/false);
-  Verify(Given.Checks,
-         /*OnlyOurs=*/!StringRef(Given.Checks).contains("vtidy-"));
+  for (StringRef Glob : splitGlobs(FromFiles))
+    if (Glob.consume_front("-");
+        Glob.starts_with("vtidy-") && !matchesOurs(Glob))
+      fail(toString(unknownCheck(Glob)));
+  // A list that names our checks may be shared with clang-tidy.
+  bool OnlyOurs = !StringRef(Given.Checks).contains("vtidy-");
+  for (StringRef Glob : splitGlobs(Given.Checks)) {
+    bool Negative = Glob.consume_front("-");
+    if (!matchesOurs(Glob) &&
+        (Glob.starts_with("vtidy") || (OnlyOurs && !Negative) ||
+         (!Glob.contains('*') && matchesOurs(("vtidy-" + Glob).str()))))
+      fail(toString(unknownCheck(Glob)));
+  }
   std::string All = withDefaultChecks(FromFiles) + "," + Given.Checks;
   GlobList Globs(All);
   for (const Rule &Each : rules())
@@ -126,6 +138,10 @@ const Config::Folder &Config::read(StringRef Path) {
     Set(Each.getKey(), Each.second.Value);
   if (Given.ClosedWorld)
     Set(option::ClosedWorld.Key, "true");
+  for (const auto &[Key, Value] : Given.Overrides)
+    Set(Key, Key == option::Baseline.Key && !Value.empty()
+                 ? absolutePath(Value, realPath("."))
+                 : Value);
   std::vector<std::string> Excluded = Result.For.list(option::Exclude);
   llvm::append_range(Excluded, Given.Exclude);
   if (!Given.Exclude.empty())
@@ -134,9 +150,7 @@ const Config::Folder &Config::read(StringRef Path) {
   Result.Exempt = Result.For;
   Result.Exempt.Checks.clear();
   std::string Globs = Merged.Checks.value_or("");
-  GlobList Enabled(Globs);
-  Result.EnablesOurs = llvm::any_of(
-      rules(), [&](const Rule &Each) { return Enabled.contains(Each.Name); });
+  Result.EnablesOurs = matchesOurs(Globs);
   Result.DisablesAll =
       !splitGlobs(Globs).empty() && splitGlobs(Globs).back() == "-*";
   if (!Merged.ExcludeHeaderFilterRegex.value_or("").empty())
@@ -145,6 +159,9 @@ const Config::Folder &Config::read(StringRef Path) {
   Result.Before = Merged.ExtraArgsBefore.value_or(Result.Before);
   Result.After = Merged.ExtraArgs.value_or(Result.After);
   llvm::append_range(Result.After, Given.ExtraArgs);
+#if LLVM_VERSION_MAJOR >= 22
+  Result.Removed = Merged.RemovedArgs.value_or(Result.Removed);
+#endif
   return Result;
 }
 
@@ -160,8 +177,32 @@ const Settings &Config::of(StringRef File, StringRef Root) {
              : Here.For;
 }
 
+std::vector<std::string> Config::findBuildFolders(StringRef Start) {
+  std::string Top = findUpwards(Start, ".git");
+  std::vector<std::string> Found;
+  for (StringRef Path = Start; !Path.empty() && isWithin(Path, Top);
+       Path = llvm::sys::path::parent_path(Path)) {
+    if (Given.Config.empty() ? !llvm::sys::fs::exists(Path + "/.clang-tidy")
+                             : Path != Start)
+      continue;
+    if (std::vector<std::string> Own = in(Path).list(option::BuildFolders);
+        !Own.empty()) {
+      Found.clear();
+      for (const std::string &Each : Own)
+        Found.push_back(absolutePath(Each, Path));
+    }
+  }
+  return Found;
+}
+
 void Config::adjust(Command &C) {
   const Folder &Here = read(llvm::sys::path::parent_path(C.File));
+  C.Arguments.erase(std::remove_if(C.Arguments.begin() + 1, C.Arguments.end(),
+                                   [&](const std::string &Flag) {
+                                     return llvm::is_contained(Here.Removed,
+                                                               Flag);
+                                   }),
+                    C.Arguments.end());
   C.Arguments.insert(llvm::find(C.Arguments, "--"), Here.After.begin(),
                      Here.After.end());
   C.Arguments.insert(C.Arguments.begin() + 1, Here.Before.begin(),

@@ -1,5 +1,5 @@
-// This folder reads the files that users keep: `.clang-tidy` files, baselines
-// and interface snapshots. A Config gives the Settings of any folder, from the
+// This folder reads the files that users keep: `.clang-tidy` and `.clangd`.
+// A Config gives the Settings of any folder, from the
 // `.clang-tidy` file that clang-tidy's own classes find for it, with the
 // command line laid over that. For example, if lib/.clang-tidy says
 //
@@ -12,9 +12,11 @@
 
 #include "Options.h"
 #include "rules/Settings.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Support/Regex.h"
 
 namespace clang::tidy {
+struct ClangTidyOptions;
 class ClangTidyOptionsProvider;
 } // namespace clang::tidy
 
@@ -32,18 +34,23 @@ public:
   /// For one file of the project at `Root`. It has no checks if its folder
   /// turns them off, or `ExcludeHeaderFilterRegex` matches it.
   const Settings &of(llvm::StringRef File, llvm::StringRef Root);
-  /// Adds `ExtraArgs` and --extra-arg.
+  /// Applies `RemovedArgs`, `ExtraArgs` and --extra-arg.
   void adjust(Command &C);
 
-  /// The first fault in the configuration that has been read so far.
-  llvm::Error check() const;
+  /// Option BuildFolders, from the outermost folder around `Start` that
+  /// sets it. The project's root is not known before.
+  std::vector<std::string> findBuildFolders(llvm::StringRef Start);
+  /// The first fault in the configuration that has been read so far. A file
+  /// that `IsForeign` and does not parse is none.
+  llvm::Error
+  check(llvm::function_ref<bool(llvm::StringRef Path)> IsForeign) const;
 
 private:
   struct Folder {
     Settings For;
     /// The same with no checks.
     Settings Exempt;
-    std::vector<std::string> Before, After;
+    std::vector<std::string> Before, After, Removed;
     std::optional<llvm::Regex> ExcludedHeaders;
     /// Whether clang-tidy would run one of our checks here, and none at all.
     bool EnablesOurs = false, DisablesAll = false;
@@ -57,11 +64,13 @@ private:
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
   llvm::StringMap<Folder> Folders;
   std::string Fault;
+  /// From the path of each file that does not parse to the reason.
+  std::map<std::string, std::string> Unreadable;
 };
 
-/// The `Checks` of a `.clang-tidy` file's text.
-llvm::Expected<std::string> checksIn(llvm::StringRef Text,
-                                     llvm::StringRef Name);
+/// `Text.getBufferIdentifier()` names it in the error.
+llvm::Expected<clang::tidy::ClangTidyOptions>
+parseClangTidy(llvm::MemoryBufferRef Text);
 
 /// Fails with a suggestion unless the name is a check's.
 llvm::Error unknownCheck(llvm::StringRef Name);

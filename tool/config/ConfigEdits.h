@@ -8,11 +8,23 @@
 
 namespace vtidy {
 
-/// Both return the text as it is if nothing is lacking.
-llvm::Expected<std::string> addToClangTidy(llvm::StringRef Text);
+// Each returns the text as it is if nothing is lacking.
+
+/// Enables the default checks unless some are chosen, and appends `More`.
+llvm::Expected<std::string> addChecks(llvm::StringRef Text,
+                                      llvm::StringRef More = "");
+/// Sets one of the `CheckOptions`.
+llvm::Expected<std::string> setOption(llvm::StringRef Text, llvm::StringRef Key,
+                                      llvm::StringRef Value);
+/// Appends to `ExtraArgs`.
+llvm::Expected<std::string> addExtraArg(llvm::StringRef Text,
+                                        llvm::StringRef Flag);
+
 /// `Database` is the folder of the compile database, or "" where clangd finds
-/// it unaided.
-std::string addToClangd(llvm::StringRef Text, llvm::StringRef Database);
+/// it unaided. `ClangTidy` is the text of `.clang-tidy`.
+llvm::Expected<std::string> addToClangd(llvm::StringRef Text,
+                                        llvm::StringRef Database,
+                                        llvm::StringRef ClangTidy);
 
 } // namespace vtidy
 

@@ -1,6 +1,6 @@
 // --format=github: workflow commands, which GitHub shows beside the code.
 
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,15 +19,11 @@ static std::string escape(llvm::StringRef Text, llvm::StringRef Reserved) {
 
 void printAnnotations(const Selection &R, llvm::raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
-    std::string Message = F.Message;
-    for (const Note &Each : F.Notes)
-      Message += "\n" + Each.Path + ":" + std::to_string(Each.Loc.Line) + ": " +
-                 Each.Text;
-    // GitHub reads paths from the top of the repository.
     Out << "::" << (F.Level == Severity::Remark ? "notice" : nameOf(F.Level))
-        << " file=" << escape(F.Path, "%\r\n:,") << ",line=" << F.Loc.Line
-        << ",col=" << F.Loc.Column << ",title=" << F.Check
-        << "::" << escape(Message, "%\r\n") << "\n";
+        << " file=" << escape(R.Texts->inCheckout(F.Path), "%\r\n:,")
+        << ",line=" << F.Loc.Line << ",col=" << F.Loc.Column
+        << ",title=" << F.Check
+        << "::" << escape(withNotes(*R.Texts, F), "%\r\n") << "\n";
   }
 }
 

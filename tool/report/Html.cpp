@@ -1,7 +1,7 @@
 // One self-contained page, for planning a clean-up. All source text goes into
 // it escaped, as element text or attribute values, and never into the script.
 
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "report/Report.h"
 #include "rules/Context.h"
 #include "llvm/ADT/Sequence.h"

@@ -1,6 +1,6 @@
 // --format=json; docs/usage.md lists the fields.
 
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "report/Report.h"
 
 namespace vtidy {

@@ -39,18 +39,28 @@ struct Totals {
 };
 
 /// `SelectClosed` gives the findings in a closed world. It is called only if
-/// those could differ from `R`.
+/// those could differ from `R`, and the difference would be told.
 llvm::Expected<Totals>
-totalsOf(const Selection &R, const Coverage &Covered,
+totalsOf(const Options &Given, const Selection &R, const Coverage &Covered,
          llvm::function_ref<llvm::Expected<Selection>()> SelectClosed);
 
-/// On a terminal, it folds a flood of remarks into `Counts`.
-void printFindings(const Options &Given, Selection &R, Totals &Counts,
-                   llvm::raw_ostream &Out);
+/// Writes to standard output, or to the file of `--output`. On a terminal, it
+/// folds a flood of remarks into `Counts`.
+llvm::Error printFindings(const Options &Given, Selection &R, Totals &Counts);
+
+/// For each finding, a name that is unique and survives the moving of lines.
+std::vector<std::string> fingerprintsOf(llvm::ArrayRef<Finding> Findings);
+/// The message, and a line for each note. Paths start at the checkout's top.
+std::string withNotes(const Sources &Texts, const Finding &F);
+
 void printText(Selection &R, Severity Least, llvm::raw_ostream &Out);
 void printJson(Selection &R, const Totals &Counts, llvm::raw_ostream &Out);
 void printSarif(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out);
 void printAnnotations(const Selection &R, llvm::raw_ostream &Out);
+void printCodeQuality(const Selection &R, llvm::raw_ostream &Out);
+void printJUnit(const Selection &R, const Coverage &Covered,
+                llvm::raw_ostream &Out);
+void printStatistics(const Selection &R, llvm::raw_ostream &Out);
 void printHtml(Selection &R, const Coverage &Covered, llvm::raw_ostream &Out);
 
 /// To standard error.

@@ -12,7 +12,7 @@ static size_t countSafe(const Selection &R) {
 }
 
 llvm::Expected<Totals>
-totalsOf(const Selection &R, const Coverage &Covered,
+totalsOf(const Options &Given, const Selection &R, const Coverage &Covered,
          llvm::function_ref<llvm::Expected<Selection>()> SelectClosed) {
   Totals Counts{.Covered = Covered, .SafeFixes = countSafe(R)};
   for (const Finding &F : R.Findings) {
@@ -25,7 +25,8 @@ totalsOf(const Selection &R, const Coverage &Covered,
                          F.Repair.Obstacles.front().Against == Condition::Links;
   }
   using enum OpenReason::Kind;
-  if (llvm::none_of(std::array{Exported, PublicHeader, OpenSubclass},
+  if (!Given.Since.empty() || (Given.Quiet && Given.Output != Format::Json) ||
+      llvm::none_of(std::array{Exported, PublicHeader, OpenSubclass},
                     [&](auto Why) {
                       return R.LeftOut.contains(OpenReason{Why}.label());
                     }))
@@ -104,8 +105,17 @@ static void printErrorPlaces(const Selection &R) {
   llvm::errs() << "\n";
 }
 
+static auto staleNames(const Selection &R) {
+  std::set<std::pair<llvm::StringRef, llvm::StringRef>> Names;
+  for (const KnownFinding &Entry : R.Stale)
+    Names.emplace(Entry.Check, Entry.Name);
+  return Names;
+}
+
 void printSummary(const Options &Given, const Selection &R,
                   const Totals &Counts) {
+  if (Given.Quiet)
+    return;
   if (Counts.Applied)
     say() << (Given.Diff || !Given.ExportFixes.empty() ? "would apply "
                                                        : "applied ")
@@ -115,6 +125,7 @@ void printSummary(const Options &Given, const Selection &R,
   for (const auto &[Level, Number] : llvm::reverse(Counts.BySeverity))
     Pieces.push_back(count(Number, nameOf(Level)));
   say() << (Pieces.empty() ? "no findings" : llvm::join(Pieces, ", "))
+        << (Given.Since.empty() ? "" : " since " + Given.Since)
         << (Counts.Applied ? " left in " : " in ")
         << count(Counts.Covered.Units, "unit") << " ("
         << Counts.Covered.Units - Counts.Covered.Parsed << " from the index";
@@ -123,6 +134,9 @@ void printSummary(const Options &Given, const Selection &R,
   if (size_t Unparsed = Counts.Covered.Unparsed.size())
     llvm::errs() << ", " << Unparsed << " not parsed";
   llvm::errs() << ")\n";
+  if (Counts.Covered.Sparse && !Counts.Covered.Failed)
+    say() << "too much did not parse for this to be the whole result; "
+             "--exclude takes units out of the count\n";
   printErrorPlaces(R);
   if (!Counts.Folded.empty()) {
     say() << "--min-severity=remark shows the remarks:\n";
@@ -137,6 +151,8 @@ void printSummary(const Options &Given, const Selection &R,
     Pieces.push_back(llvm::formatv("{0} under NOLINT", R.Suppressed));
   if (R.Baselined > 0)
     Pieces.push_back(llvm::formatv("{0} in the baseline", R.Baselined));
+  if (R.Old > 0)
+    Pieces.push_back(llvm::formatv("{0} that {1} has too", R.Old, Given.Since));
   if (!Pieces.empty())
     say() << "left out: " << llvm::join(Pieces, ", ") << "\n";
   if (!R.GivenUpOn.empty())
@@ -164,9 +180,10 @@ void printSummary(const Options &Given, const Selection &R,
   if (R.AssumesNoUsers)
     say() << "found no public headers, so no outside users are assumed (option "
              "vtidy.PublicHeaders)\n";
-  for (const auto &[Check, Names] : R.Stale)
-    for (const auto &[Name, Number] : Names)
-      say() << "stale baseline entry: " << Name << " [" << Check << "]\n";
+  for (auto [Check, Name] : staleNames(R))
+    say() << "stale baseline entry: " << Name << " [" << Check << "]\n";
+  if (!R.Stale.empty())
+    say() << "`vtidy check --prune-baseline` drops stale entries\n";
 }
 
 template <class Map> static llvm::json::Object objectOf(const Map &ByReason) {
@@ -182,9 +199,8 @@ llvm::json::Object summaryOf(const Selection &R, const Totals &Counts) {
     return Found == Counts.BySeverity.end() ? 0 : Found->second;
   };
   llvm::json::Array Stale;
-  for (const auto &[Check, Names] : R.Stale)
-    for (const auto &[Name, Number] : Names)
-      Stale.push_back(llvm::json::Object{{"check", Check}, {"name", Name}});
+  for (auto [Check, Name] : staleNames(R))
+    Stale.push_back(llvm::json::Object{{"check", Check}, {"name", Name}});
   llvm::json::Object Summary{
       {"units", Counts.Covered.Units},
       {"findings", R.Findings.size()},
@@ -197,6 +213,7 @@ llvm::json::Object summaryOf(const Selection &R, const Totals &Counts) {
       {"givenUpOn", R.GivenUpOn},
       {"suppressed", R.Suppressed},
       {"baselined", R.Baselined},
+      {"old", R.Old},
       {"staleBaseline", std::move(Stale)},
       {"closedWorldWouldAdd", Counts.ClosedWorldFindings},
       {"assumesNoOutsideUsers", R.AssumesNoUsers}};

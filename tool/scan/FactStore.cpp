@@ -2,7 +2,6 @@
 #include "facts/Paths.h"
 #include "program/Files.h"
 #include "llvm/ADT/BitVector.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace vtidy {
 
@@ -27,7 +26,7 @@ uint32_t FactStore::add(EncodedFacts Encoded, bool Copy) {
 }
 
 Unit FactStore::add(Unit Head, UnitResult Result) {
-  News |= !Result.Died;
+  News |= !Result.Inputs.empty();
   Head.Failure = std::move(Result.Failure);
   for (Input &Each : Result.Inputs)
     Head.Inputs.push_back(add(std::move(Each)));
@@ -55,14 +54,46 @@ llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
     InputAt.push_back(add(std::move(Each)));
   for (const EncodedFacts &Each : Rest->FactSets)
     SetAt.push_back(add(Each, /*Copy=*/false));
-  for (Unit &Each : llvm::concat<Unit>(Rest->Units, Rest->Lexed)) {
+  for (Unit &Each : llvm::concat<Unit>(Rest->Units, Rest->Lexed, Rest->Spare)) {
     for (uint32_t &Position : Each.Inputs)
       Position = InputAt[Position];
     for (uint32_t &Position : Each.FactSets)
       Position = SetAt[Position];
-    Known.try_emplace(Each.Key, std::move(Each));
   }
+  for (std::vector<Unit> *List : {&Rest->Units, &Rest->Lexed, &Rest->Spare})
+    for (Unit &Each : *List) {
+      const Unit &Loaded = Candidates.emplace_back(std::move(Each));
+      Known[Loaded.Key].push_back(&Loaded);
+      if (List != &Rest->Lexed)
+        Parsed.push_back(&Loaded);
+      if (List == &Rest->Spare)
+        Spare.insert(&Loaded);
+    }
   return Head;
+}
+
+void FactStore::remember(const Unit &Result) {
+  auto &Alike = Known[Result.Key];
+  Alike.insert(Alike.begin(), &Candidates.emplace_back(Result));
+}
+
+std::vector<Unit> FactStore::findSpare(const Snapshot &State) const {
+  constexpr int MostForEachCommand = 2;
+  auto IdentityOf = [](const Unit &Each) {
+    return combine(Each.Key, idOf(encode(Each.Inputs)));
+  };
+  llvm::StringMap<int> Room;
+  llvm::DenseSet<Id> Seen;
+  for (const Unit &Each : State.Units) {
+    Room[Each.File] += MostForEachCommand;
+    Seen.insert(IdentityOf(Each));
+  }
+  std::vector<Unit> Found;
+  for (const Unit *Each : Parsed)
+    if (!Each->Inputs.empty() && Seen.insert(IdentityOf(*Each)).second &&
+        Room[Each->File]-- > 0)
+      Found.push_back(*Each);
+  return Found;
 }
 
 llvm::Error FactStore::save(llvm::StringRef Path, const Index &Head,
@@ -80,10 +111,16 @@ llvm::Error FactStore::save(llvm::StringRef Path, const Index &Head,
   };
   std::vector<uint32_t> InputNumbers(Inputs.size()),
       SetNumbers(FactSets.size());
-  for (Unit &Each : llvm::concat<Unit>(Rest.Units, Rest.Lexed)) {
+  auto Keep = [&](Unit &Each) {
     Renumber(Each.Inputs, Inputs, Rest.Inputs, InputNumbers);
     Renumber(Each.FactSets, FactSets, Rest.FactSets, SetNumbers);
-  }
+  };
+  llvm::for_each(llvm::concat<Unit>(Rest.Units, Rest.Lexed), Keep);
+  Rest.CurrentInputs = Rest.Inputs.size();
+  Rest.CurrentFactSets = Rest.FactSets.size();
+  if (!Portable)
+    Rest.Spare = findSpare(State);
+  llvm::for_each(Rest.Spare, Keep);
   if (Portable)
     for (Input &Each : Rest.Inputs)
       Each.Stamp = Id::None;
@@ -92,42 +129,53 @@ llvm::Error FactStore::save(llvm::StringRef Path, const Index &Head,
 
 const Unit *FactStore::find(Id Key) const {
   auto Found = Known.find(Key);
-  return Found == Known.end() ? nullptr : &Found->second;
+  return Found == Known.end() ? nullptr : Found->second.front();
 }
 
-const Unit *FactStore::recall(Id Key, Detail Level) {
-  const Unit *Found = find(Key);
-  if (!Found || Found->Level < Level || Found->Inputs.empty())
-    return nullptr;
-  for (uint32_t Position : Found->Inputs) {
-    std::optional<bool> &Valid = Holds[Position];
-    if (!Valid) {
-      Id Before = Inputs[Position].Stamp;
-      Valid = confirm(Inputs[Position], Root);
-      News |= Inputs[Position].Stamp != Before;
-    }
-    if (!*Valid)
-      return nullptr;
+bool FactStore::holds(uint32_t Position, FileCache &View) {
+  if (std::optional<bool> Edited = View.confirm(Inputs[Position]))
+    return *Edited;
+  std::optional<bool> &Valid = Holds[Position];
+  if (!Valid) {
+    Id Before = Inputs[Position].Stamp;
+    Valid = confirm(Inputs[Position], Root);
+    News |= Inputs[Position].Stamp != Before;
   }
-  return Found;
+  return *Valid;
 }
 
-std::string FactStore::explainMiss(const Unit &Old, Detail Level) const {
+bool FactStore::holds(const Unit &Result, FileCache &View) {
+  return !Result.Inputs.empty() &&
+         llvm::all_of(Result.Inputs,
+                      [&](uint32_t Position) { return holds(Position, View); });
+}
+
+const Unit *FactStore::recall(Id Key, Detail Level, FileCache &View) {
+  for (const Unit *Each : Known.lookup(Key))
+    if (Each->Level >= Level && holds(*Each, View)) {
+      // The module reads only what the index has as current.
+      News |= View.Edited.empty() && Spare.contains(Each);
+      return Each;
+    }
+  return nullptr;
+}
+
+std::string FactStore::explainMiss(const Unit &Old, Detail Level,
+                                   FileCache &View) {
   if (Old.Inputs.empty())
     return "it failed before: " + Old.Failure;
   if (Old.Level < Level)
     return "this run needs more detail than the index has";
-  auto Stale = llvm::find_if(Old.Inputs, [&](uint32_t Position) {
-    return !Holds[Position].value_or(true);
-  });
-  assert(Stale != Old.Inputs.end() && "recall() did not fail");
+  auto Stale = llvm::find_if_not(
+      Old.Inputs, [&](uint32_t Position) { return holds(Position, View); });
+  if (Stale == Old.Inputs.end())
+    return "it passed a shorter time limit before";
   const Input &Changed = Inputs[*Stale];
   if (Changed.What == Input::Kind::Absence)
     return "'" + Changed.Path + "' appeared";
   return "'" + Changed.Path +
-         (llvm::sys::fs::exists(absolutePath(Changed.Path, Root))
-              ? "' changed"
-              : "' is gone");
+         (View.exists(absolutePath(Changed.Path, Root)) ? "' changed"
+                                                        : "' is gone");
 }
 
 const Input *FactStore::findChange(const Snapshot &State) {

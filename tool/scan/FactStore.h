@@ -5,12 +5,13 @@
 #define VTIDY_SCAN_FACTSTORE_H
 
 #include "facts/Index.h"
+#include "scan/FileCache.h"
 #include "scan/UnitResult.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
-#include <map>
+#include <deque>
 
 namespace vtidy {
 
@@ -25,29 +26,33 @@ class FactStore {
 public:
   explicit FactStore(std::string Root) : Root(std::move(Root)) {}
 
-  /// Takes in an index file's units as candidates for recall(). Of two with
-  /// one key, the first stays.
+  /// Takes in an index file's units as candidates for recall().
   llvm::Expected<Index> load(llvm::StringRef Path);
-  /// Writes only what `State` refers to. A portable file holds no stamps.
+  /// Writes `State`, and a few other results for each source. A portable file
+  /// holds neither those nor stamps.
   llvm::Error save(llvm::StringRef Path, const Index &Head,
                    const Snapshot &State, bool Portable) const;
 
-  /// A known result that still holds, or null.
-  const Unit *recall(Id Key, Detail Level);
+  /// A known result that holds for the files in `View`, or null.
+  const Unit *recall(Id Key, Detail Level, FileCache &View);
+  /// Whether all its inputs hold for the files in `View`.
+  bool holds(const Unit &Result, FileCache &View);
   /// Why recall() has just failed, for a unit that find() gave.
-  std::string explainMiss(const Unit &Old, Detail Level) const;
+  std::string explainMiss(const Unit &Old, Detail Level, FileCache &View);
   /// Whether a loaded index has a unit for the file, under whatever command.
   bool hadUnitFor(llvm::StringRef File) const {
     return UnitFiles.contains(File);
   }
-  /// A known result, whether or not it holds.
+  /// The latest known result, whether or not it holds.
   const Unit *find(Id Key) const;
   Unit add(Unit Head, UnitResult Result);
   /// Makes a result of this run a candidate for recall().
-  void remember(const Unit &Result) {
-    Known.insert_or_assign(Result.Key, Result);
+  void remember(const Unit &Result);
+  /// The same for a compile command's result, which save() may keep as spare.
+  void rememberParsed(const Unit &Result) {
+    remember(Result);
+    Parsed.push_front(&Candidates.back());
   }
-
   /// The first input of the state that has changed on disk by now, or null.
   const Input *findChange(const Snapshot &State);
   bool readsAny(const Unit &U, const llvm::DenseSet<Id> &Wanted) const;
@@ -69,6 +74,8 @@ public:
 private:
   uint32_t add(Input Observed);
   uint32_t add(EncodedFacts Encoded, bool Copy);
+  bool holds(uint32_t Position, FileCache &View);
+  std::vector<Unit> findSpare(const Snapshot &State) const;
 
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
   llvm::BumpPtrAllocator Memory;
@@ -77,7 +84,12 @@ private:
   std::vector<EncodedFacts> FactSets;
   std::vector<std::unique_ptr<Facts>> Decoded;
   llvm::DenseMap<Id, uint32_t> InputsByKey, SetsByHash;
-  std::map<Id, Unit> Known;
+  std::deque<Unit> Candidates;
+  /// Both have the latest first.
+  llvm::DenseMap<Id, llvm::SmallVector<const Unit *, 1>> Known;
+  std::deque<const Unit *> Parsed;
+  /// The spare results that were loaded.
+  llvm::DenseSet<const Unit *> Spare;
   llvm::StringSet<> UnitFiles;
   bool News = false;
 };

@@ -1,14 +1,73 @@
 #include "scan/Frontend.h"
+#include "build/Toolchain.h"
 #include "facts/Paths.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
 namespace vtidy {
+
+static const std::string &resourceFolder() {
+  static const std::string Folder = besideProgram(VTIDY_RESOURCE_DIR);
+  return Folder;
+}
+
 namespace {
+
+/// GCC keeps omp.h and quadmath.h among headers that only it can read. This
+/// hides those that Clang has too, which `#include_next` would get to.
+class GccHeaderFilter final : public llvm::vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  /// Has the folder searched last. The driver names a path through it.
+  void addTo(HeaderSearchOptions &Search) {
+    for (const HeaderSearchOptions::Entry &Each : Search.UserEntries)
+      if (Each.Group == frontend::After && holdsCompilerHeaders(Each.Path)) {
+        Folder = Each.Path;
+        return;
+      }
+    for (const HeaderSearchOptions::Entry &Each : Search.UserEntries)
+      for (StringRef Separator : {"/../../../../", "/include/c++"})
+        if (StringRef Gcc = StringRef(Each.Path).split(Separator).first;
+            Folder.empty() && Gcc.contains("/gcc") && Gcc != Each.Path &&
+            holdsCompilerHeaders((Gcc + "/include").str()))
+          Folder = (Gcc + "/include").str();
+    if (!Folder.empty())
+      Search.AddPath(Folder, frontend::After, /*IsFramework=*/false,
+                     /*IgnoreSysRoot=*/true);
+  }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
+    if (isHidden(Path))
+      return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::status(Path);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    if (isHidden(Path))
+      return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  bool isHidden(const Twine &Path) const {
+    SmallString<256> Storage;
+    StringRef Name = Path.toStringRef(Storage);
+    return !Folder.empty() && Name.consume_front(Folder) &&
+           llvm::sys::fs::is_regular_file(resourceFolder() + "/include/" +
+                                          Name);
+  }
+
+  std::string Folder;
+};
 
 class DiagnosticSink final : public DiagnosticConsumer {
 public:
@@ -70,8 +129,9 @@ public:
 
 class Launcher final : public tooling::FrontendActionFactory {
 public:
-  Launcher(FrontendRun Run, StringRef Root, DiagnosticSink &Sink)
-      : Run(std::move(Run)), Root(Root), Sink(Sink) {}
+  Launcher(FrontendRun Run, StringRef Root, DiagnosticSink &Sink,
+           GccHeaderFilter &Gcc)
+      : Run(std::move(Run)), Root(Root), Sink(Sink), Gcc(Gcc) {}
 
   std::unique_ptr<FrontendAction> create() override {
     if (Run.Warn)
@@ -93,6 +153,11 @@ public:
     Invocation->getLangOpts().DelayedTemplateParsing = false;
     Invocation->getLangOpts().SpellChecking = false;
     Invocation->getLangOpts().MacroPrefixMap.emplace(Root, ".");
+    Gcc.addTo(Invocation->getHeaderSearchOpts());
+#if LLVM_VERSION_MAJOR < 21
+    // GCC's omp.h names a deallocator there.
+    Invocation->getPreprocessorOpts().addMacroDef("__malloc__(...)=__malloc__");
+#endif
     DiagnosticOptions &Reporting = Invocation->getDiagnosticOpts();
     Reporting.ShowCarets = false;
     if (!Run.Warn) {
@@ -109,17 +174,20 @@ private:
   FrontendRun Run;
   StringRef Root;
   DiagnosticSink &Sink;
+  GccHeaderFilter &Gcc;
 };
 
 } // namespace
 
 ParseDiagnostics runFrontend(const Command &C, StringRef Root,
                              llvm::vfs::FileSystem &Files, FrontendRun Run) {
+  if (!C.Obstacle.empty())
+    return {C.Obstacle};
   if (std::error_code Fault = Files.setCurrentWorkingDirectory(C.Directory))
     return {"cannot enter '" + C.Directory + "': " + Fault.message()};
   std::vector<std::string> Arguments = C.Arguments;
   Arguments.insert(Arguments.end(),
-                   {"-fsyntax-only", "-resource-dir=" VTIDY_RESOURCE_DIR});
+                   {"-fsyntax-only", "-resource-dir=" + resourceFolder()});
   // Through -Xclang, as clang-cl takes -Wall for every warning there is.
   if (Run.Warn)
     Arguments.insert(Arguments.end(), {"-Xclang", "-Wall", "-Xclang", "-Wextra",
@@ -127,9 +195,10 @@ ParseDiagnostics runFrontend(const Command &C, StringRef Root,
   Arguments.insert(Arguments.end(), {"--", C.File});
 
   DiagnosticSink Sink(Root);
-  Launcher Launch(std::move(Run), Root, Sink);
+  auto Filter = llvm::makeIntrusiveRefCnt<GccHeaderFilter>(&Files);
+  Launcher Launch(std::move(Run), Root, Sink, *Filter);
   auto Manager =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), &Files);
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Filter);
   tooling::ToolInvocation Invocation(
       std::move(Arguments), &Launch, Manager.get(),
       std::make_shared<PCHContainerOperations>());
@@ -137,6 +206,17 @@ ParseDiagnostics runFrontend(const Command &C, StringRef Root,
   if (!Invocation.run() && Sink.Reported.Error.empty())
     Sink.Reported.Error = "Clang cannot run the command";
   return std::move(Sink.Reported);
+}
+
+std::string captureOutput(llvm::function_ref<bool(StringRef)> Run) {
+  SmallString<128> Output;
+  if (llvm::sys::fs::createTemporaryFile("vtidy", "out", Output))
+    return "";
+  llvm::FileRemover Remover(Output);
+  if (!Run(Output))
+    return "";
+  auto Built = llvm::MemoryBuffer::getFile(Output);
+  return Built ? (*Built)->getBuffer().str() : "";
 }
 
 } // namespace vtidy

@@ -29,6 +29,10 @@ struct FrontendRun {
 ParseDiagnostics runFrontend(const Command &C, llvm::StringRef Root,
                              llvm::vfs::FileSystem &Files, FrontendRun Run);
 
+/// Runs an action that writes one file, such as a precompiled header, and gives
+/// that file's bytes; none if it fails. `Run` is given the file's path.
+std::string captureOutput(llvm::function_ref<bool(llvm::StringRef Path)> Run);
+
 } // namespace vtidy
 
 #endif

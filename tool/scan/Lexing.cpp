@@ -34,7 +34,9 @@ using Readings = std::map<std::string, Reading>;
 static UnitResult indexFile(FileCache &From, StringRef Path, Reading How,
                             llvm::ArrayRef<Range> Uncompiled) {
   std::string Absolute = absolutePath(Path, From.Root);
-  if (Id Stamp = stampOf(Absolute); How == Reading::Guess && isInert(Absolute))
+  if (Id Stamp = stampOf(Absolute); How == Reading::Guess &&
+                                    !From.Edited.Texts.contains(Path.str()) &&
+                                    isInert(Absolute))
     return {.Inputs = {{Path.str(), Input::Kind::Inert, Id::None, Stamp}}};
   UnitResult Result;
   std::string Storage;
@@ -53,24 +55,17 @@ static UnitResult indexFile(FileCache &From, StringRef Path, Reading How,
 /// The include folders that belong to the project or its builds.
 static std::set<std::string> findIncludeFolders(const Project &Tree) {
   std::set<std::pair<StringRef, StringRef>> Written;
-  for (const Command &C : Tree.Commands) {
-    StringRef Previous;
-    for (StringRef Word : C.Arguments) {
-      if (llvm::is_contained({"-I", "-isystem", "-iquote"},
-                             std::exchange(Previous, Word)) ||
-          Word.consume_front("-I") || Word.consume_front("-isystem"))
-        Written.emplace(C.Directory, Word);
-    }
-  }
+  for (const Command &C : Tree.Commands)
+    for (StringRef Folder : includeFoldersOf(C))
+      Written.emplace(C.Directory, Folder);
   std::set<std::string> Folders;
   for (auto [Directory, Folder] : Written)
     if (std::string Real = realPath(absolutePath(Folder, Directory));
-        !Folder.empty() &&
-        (isWithin(Real, Tree.Root) ||
-         llvm::any_of(Tree.Databases, [&](StringRef Database) {
-           return isWithin(
-               Real, path::parent_path(absolutePath(Database, Tree.Root)));
-         })))
+        isWithin(Real, Tree.Root) ||
+        llvm::any_of(Tree.Databases, [&](StringRef Database) {
+          return isWithin(Real,
+                          path::parent_path(absolutePath(Database, Tree.Root)));
+        }))
       Folders.insert(Real);
   return Folders;
 }
@@ -104,7 +99,7 @@ static Readings findIncluded(llvm::ArrayRef<const Facts *> FactSets,
 static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
                                                     const Readings &Paths,
                                                     const Files &Read,
-                                                    const EditedTexts &Edited) {
+                                                    const EditedFiles &Edited) {
   auto UncompiledIn = [&](StringRef Path) {
     return Read.wasRead(idOf(Path)) ? Read.skipped(idOf(Path))
                                     : llvm::ArrayRef(WholeFile);
@@ -112,12 +107,14 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
   std::vector<Unit> Lexed;
   std::vector<size_t> Stale;
   std::vector<std::string> StaleFiles;
+  auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root, Edited);
   for (const auto &[Path, How] : Paths) {
+    if (Edited.Absent.contains(Path) ||
+        (Edited.Links.contains(Path) && !Read.wasRead(idOf(Path))))
+      continue;
     Id Key = combine(combine(idOf(Path), Id(How)),
                      idOf(encode(UncompiledIn(Path).vec())));
-    const Unit *Cached = Edited.contains(Path)
-                             ? nullptr
-                             : Scan.Known.recall(Key, Detail::Checks);
+    const Unit *Cached = Scan.Known.recall(Key, Detail::Checks, *Source);
     // Whether a file can be read is not among its inputs.
     if (!Cached || !Cached->Failure.empty()) {
       Stale.push_back(Lexed.size());
@@ -126,7 +123,6 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
     }
     Lexed.push_back(Cached ? *Cached : Unit{.Key = Key, .File = Path});
   }
-  auto Source = llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root, Edited);
   if (llvm::Error Fault = runJobs(
           Scan.Pool, "lexing", StaleFiles,
           [&](size_t Job) {
@@ -137,8 +133,7 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
           [&](size_t Job, llvm::Expected<std::string> Reply) {
             Unit &Head = Lexed[Stale[Job]];
             Head = Scan.Known.add(Head, resultOf(std::move(Reply)));
-            if (!Edited.contains(Head.File))
-              Scan.Known.remember(Head);
+            Scan.Known.remember(Head);
           }))
     return Fault;
   return Lexed;
@@ -146,23 +141,19 @@ static llvm::Expected<std::vector<Unit>> indexFiles(Scanner &Scan,
 
 /// A unit with no facts, by which a new file makes the index stale.
 static Unit listingOf(FactStore &Known, const std::string &Folder,
-                      Input::Kind What) {
+                      Input::Kind What, FileCache &Disk) {
   Id Key = combine(Id(What), idOf(Folder));
-  if (const Unit *Cached = Known.recall(Key, Detail::Checks))
+  if (const Unit *Cached = Known.recall(Key, Detail::Checks, Disk))
     return *Cached;
-  std::string Absolute = absolutePath(Folder, Known.Root);
-  Id Stamp = stampOf(Absolute);
-  Unit Listing =
-      Known.add({.Key = Key},
-                {.Inputs = {{Folder, What, digestOf(listFolder(Absolute, What)),
-                             Stamp}}});
+  Unit Listing = Known.add(
+      {.Key = Key}, {.Inputs = {observeListing(Folder, What, Known.Root)}});
   Known.remember(Listing);
   return Listing;
 }
 
 llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
                                                const Checkout &Around,
-                                               const EditedTexts &Edited) {
+                                               const EditedFiles &Edited) {
   llvm::TimeTraceScope Span("lexing");
   auto FactSets = Known.factsOf(Units, Detail::Checks);
   if (!FactSets)
@@ -170,15 +161,16 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
   Scope Everything;
   Files Read(*FactSets, Everything);
   std::vector<Unit> Lexed;
+  FileCache Disk(Tree.Root);
   for (const auto &[Folder, What] : Around.Folders)
-    Lexed.push_back(listingOf(Known, Folder, What));
+    Lexed.push_back(listingOf(Known, Folder, What, Disk));
 
   Readings Paths;
   for (const std::string &Path : Around.Files)
     Paths[Path] = Reading::Guess;
   for (const Command &C : Tree.Commands)
-    Paths[storedPath(realPath(C.File), Tree.Root)] =
-        C.Written == Command::Language::C ? Reading::C : Reading::Code;
+    if (C.Written == Command::Language::C)
+      Paths[storedPath(realPath(C.File), Tree.Root)] = Reading::C;
   for (StringRef Path : Read.read())
     Paths[Path.str()] = Reading::Code;
   for (const Unit &Each : Units)

@@ -6,7 +6,6 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -78,19 +77,15 @@ using MemoryFiles = llvm::ArrayRef<std::pair<StringRef, StringRef>>;
 
 } // namespace
 
-/// Returns the line of the main file that led to an error.
+/// `View` is `Files`, or lies over them. Returns the line of the main file that
+/// led to an error.
 template <class Action>
-static unsigned
-run(const Command &C, FileCache &Files, const ParseOptions &How,
-    ParseOutput &Into, MemoryFiles Extra = {},
-    std::function<void(CompilerInvocation &)> Adjust = nullptr) {
-  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (auto [Path, Bytes] : Extra)
-    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Bytes, Path));
-  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Files);
-  Both->pushOverlay(Memory);
+static unsigned run(const Command &C, FileCache &Files,
+                    llvm::vfs::FileSystem &View, const ParseOptions &How,
+                    ParseOutput &Into,
+                    std::function<void(CompilerInvocation &)> Adjust) {
   ParseDiagnostics Reported =
-      runFrontend(C, Files.Root, *Both,
+      runFrontend(C, Files.Root, View,
                   {std::make_unique<Collecting<Action>>(Files.Root, How, Into),
                    How.Warn, std::move(Adjust)});
   UnitResult &Result = Into.Result;
@@ -102,42 +97,53 @@ run(const Command &C, FileCache &Files, const ParseOptions &How,
   return Reported.MainLine;
 }
 
-UnitResult parse(const Command &C, FileCache &Files, const ParseOptions &How) {
+static llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withFiles(FileCache &Files, MemoryFiles Extra) {
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (auto [Path, Bytes] : Extra)
+    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Bytes, Path));
+  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(&Files);
+  Both->pushOverlay(Memory);
+  return Both;
+}
+
+UnitResult parse(const Command &C, FileCache &Files, ModuleBuilder &Modules,
+                 const ParseOptions &How) {
   ParseOutput Into;
-  run<SyntaxOnlyAction>(C, Files, How, Into);
+  auto View = llvm::makeIntrusiveRefCnt<Imports>(Files, Modules, C);
+  run<SyntaxOnlyAction>(C, Files, *View, How, Into, Imports::enable);
   // Only a plain parse may say that a unit fails.
   if (!Into.Result.Failure.empty() && How.prunes())
-    return parse(C, Files, {.Shortcuts = false});
+    return parse(C, Files, Modules, {.Shortcuts = false});
+  View->amend(Into.Result.Inputs, Into.Result.Failure);
   return std::move(Into.Result);
 }
 
 Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
                        FileCache &Files) {
-  SmallString<128> Output;
-  if (llvm::sys::fs::createTemporaryFile("vtidy", "pch", Output))
-    return {};
-  llvm::FileRemover Remover(Output);
   Command C = Like;
   C.File = (PreambleStem + llvm::sys::path::extension(Like.File)).str();
-
   constexpr int MostAttempts = 4;
   for (int Attempt = 0; Attempt < MostAttempts; ++Attempt) {
     std::string Text;
     for (const std::string &Each : Includes)
       Text += "#include " + Each + "\n";
     ParseOutput Into{.Log = NameLog()};
-    unsigned Line = run<GeneratePCHAction>(
-        C, Files, {}, Into, {{C.File, Text}},
-        [&](CompilerInvocation &Invocation) {
-          Invocation.getFrontendOpts().OutputFile = Output.str();
-          Invocation.getLangOpts().PCHInstantiateTemplates = true;
-          // Each unit includes these itself.
-          Invocation.getPreprocessorOpts().Includes.clear();
-        });
-    if (auto Built = llvm::MemoryBuffer::getFile(Output);
-        Built && Into.Log && Into.Result.Failure.empty())
-      return {std::move(Into.Result), std::move(*Into.Log),
-              (*Built)->getBuffer().str(), C.File, Text};
+    unsigned Line = 0;
+    std::string Bytes = captureOutput([&](StringRef Output) {
+      Line = run<GeneratePCHAction>(
+          C, Files, *withFiles(Files, {{C.File, Text}}), {}, Into,
+          [&](CompilerInvocation &Invocation) {
+            Invocation.getFrontendOpts().OutputFile = Output.str();
+            Invocation.getLangOpts().PCHInstantiateTemplates = true;
+            // Each unit includes these itself.
+            Invocation.getPreprocessorOpts().Includes.clear();
+          });
+      return Into.Result.Failure.empty();
+    });
+    if (!Bytes.empty() && Into.Log)
+      return {std::move(Into.Result), std::move(*Into.Log), std::move(Bytes),
+              C.File, Text};
     if (Line == 0 || Line > Includes.size())
       break;
     Includes.erase(Includes.begin() + Line - 1);
@@ -148,15 +154,16 @@ Preamble buildPreamble(const Command &Like, std::vector<std::string> Includes,
 UnitResult parseAfter(const Preamble &Front, const IncludeScan &TrueOrder,
                       const Command &C, FileCache &Files) {
   ParseOutput Into{.Log = NameLog()};
-  run<SyntaxOnlyAction>(
-      C, Files, {}, Into,
-      {{PrecompiledPath, Front.Bytes}, {Front.Path, Front.Text}},
-      [](CompilerInvocation &Invocation) {
-        PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-        Options.ImplicitPCHInclude = PrecompiledPath;
-        Options.DisablePCHOrModuleValidation =
-            DisableValidationForModuleKind::PCH;
-      });
+  run<SyntaxOnlyAction>(C, Files,
+                        *withFiles(Files, {{PrecompiledPath, Front.Bytes},
+                                           {Front.Path, Front.Text}}),
+                        {}, Into, [](CompilerInvocation &Invocation) {
+                          PreprocessorOptions &Options =
+                              Invocation.getPreprocessorOpts();
+                          Options.ImplicitPCHInclude = PrecompiledPath;
+                          Options.DisablePCHOrModuleValidation =
+                              DisableValidationForModuleKind::PCH;
+                        });
   if (Into.Log && Into.Result.Failure.empty())
     Into.Result.Failure = findConflict(TrueOrder, Front.Log, &*Into.Log);
   return std::move(Into.Result);

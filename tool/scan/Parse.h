@@ -4,7 +4,7 @@
 #define VTIDY_SCAN_PARSE_H
 
 #include "build/Command.h"
-#include "scan/FileCache.h"
+#include "scan/Modules.h"
 #include "scan/UnitResult.h"
 #include "scan/preamble/Order.h"
 
@@ -23,7 +23,8 @@ struct ParseOptions {
   bool prunes() const { return Shortcuts && !Warn && Level == Detail::Checks; }
 };
 
-UnitResult parse(const Command &C, FileCache &Files, const ParseOptions &How);
+UnitResult parse(const Command &C, FileCache &Files, ModuleBuilder &Modules,
+                 const ParseOptions &How);
 
 /// Headers that were parsed once for several units; see preamble/Order.h.
 struct Preamble {

@@ -1,6 +1,7 @@
 #include "scan/Scanner.h"
 #include "Messages.h"
 #include "facts/Paths.h"
+#include "scan/preamble/IncludeScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -19,9 +20,14 @@ void Scanner::explainParse(const Command &C, llvm::StringRef Why) const {
           << Why << "\n";
 }
 
-std::string Scanner::whyStale(const Command &C) const {
+const Unit *Scanner::recall(const Command &C, FileCache &View) {
+  const Unit *Found = Known.recall(C.key(Tree.Root), How.Level, View);
+  return Found && allowsMoreTime(Pool, Found->Failure) ? nullptr : Found;
+}
+
+std::string Scanner::whyStale(const Command &C, FileCache &View) const {
   if (const Unit *Old = Known.find(C.key(Tree.Root)))
-    return Known.explainMiss(*Old, How.Level);
+    return Known.explainMiss(*Old, How.Level, View);
   return Known.hadUnitFor(storedPath(realPath(C.File), Tree.Root))
              ? "its compile command is not the one in the index"
              : WhyUnknown;
@@ -55,28 +61,54 @@ llvm::Error Scanner::forEachCommand(
 }
 
 llvm::Error
-Scanner::parseAll(llvm::ArrayRef<Command> Commands, const EditedTexts &Edited,
+Scanner::parseAll(llvm::ArrayRef<Command> Commands, const EditedFiles &Edited,
                   const ParseOptions &Options, llvm::StringRef Task,
                   llvm::function_ref<void(size_t, UnitResult)> Done) const {
   auto Files = llvm::makeIntrusiveRefCnt<FileCache>(Tree.Root, Edited);
+  ModuleBuilder Modules(Tree.Commands, Tree.Root, Edited);
   return forEachCommand(
       Commands, Task,
-      [&](size_t I) { return parse(Commands[I], *Files, Options); }, Done);
+      [&](size_t I) { return parse(Commands[I], *Files, Modules, Options); },
+      Done);
+}
+
+llvm::Error Scanner::findInputsOfDead(llvm::ArrayRef<Command> Commands,
+                                      const EditedFiles &Edited,
+                                      llvm::MutableArrayRef<Unit> Units) {
+  std::vector<Command> Dead;
+  std::vector<Unit *> Places;
+  for (auto [C, Each] : llvm::zip(Commands, Units))
+    if (Each.Inputs.empty() && wouldDieAgain(Each.Failure)) {
+      Dead.push_back(C);
+      Places.push_back(&Each);
+    }
+  auto Files = llvm::makeIntrusiveRefCnt<FileCache>(Tree.Root, Edited);
+  return forEachCommand(
+      Dead, "reading directives",
+      [&](size_t I) {
+        scanIncludes(Dead[I], *Files);
+        return UnitResult{.Inputs = Files->takeInputs()};
+      },
+      [&](size_t I, UnitResult Result) {
+        Result.Failure = Places[I]->Failure;
+        *Places[I] = unitFor(Dead[I], std::move(Result));
+      });
 }
 
 llvm::Expected<std::vector<Unit>>
-Scanner::update(llvm::ArrayRef<Command> Commands) {
+Scanner::update(llvm::ArrayRef<Command> Commands, const EditedFiles &Edited) {
   llvm::TimeTraceScope Span("updating units");
   std::vector<Unit> Units(Commands.size());
   std::vector<std::pair<Id, size_t>> Stale;
+  FileCache View(Tree.Root, Edited);
   for (auto [Position, C] : llvm::enumerate(Commands))
-    if (const Unit *Cached = Known.recall(C.key(Tree.Root), How.Level))
+    if (const Unit *Cached = recall(C, View))
       Units[Position] = *Cached;
     else
       Stale.emplace_back(sharingKey(C, Tree.Root), Position);
   if (Verbose)
     for (const auto &[Key, Position] : Stale)
-      explainParse(Commands[Position], whyStale(Commands[Position]));
+      explainParse(Commands[Position], whyStale(Commands[Position], View));
   Parsed += Stale.size();
   llvm::sort(Stale);
 
@@ -92,13 +124,17 @@ Scanner::update(llvm::ArrayRef<Command> Commands) {
     };
     if (llvm::Error Fault =
             How.prunes()
-                ? parseSharing(Batch, Keep)
-                : parseAll(Batch, {}, How, "parsing",
+                ? parseSharing(Batch, Edited, Keep)
+                : parseAll(Batch, Edited, How, "parsing",
                            [&](size_t I, UnitResult Result) {
                              Keep(I, unitFor(Batch[I], std::move(Result)));
                            }))
       return Fault;
   }
+  if (llvm::Error Fault = findInputsOfDead(Commands, Edited, Units))
+    return Fault;
+  for (const auto &[Key, Position] : Stale)
+    Known.rememberParsed(Units[Position]);
   return Units;
 }
 

@@ -26,6 +26,8 @@ struct Scanner {
   ParseOptions How;
   /// Whether explainParse() prints.
   bool Verbose = false;
+  /// Whether shared preambles are kept on disk.
+  bool KeepsPreambles = false;
   /// The reason for parsing a file that the store knows nothing of.
   std::string WhyUnknown = "this run does not use the index";
   /// How many units update() has had to parse.
@@ -34,11 +36,13 @@ struct Scanner {
   size_t Shared = 0;
 
   /// A unit for each command, from the store where that still holds.
-  llvm::Expected<std::vector<Unit>> update(llvm::ArrayRef<Command> Commands);
+  llvm::Expected<std::vector<Unit>>
+  update(llvm::ArrayRef<Command> Commands,
+         const EditedFiles &Edited = EditedFiles::none());
 
   /// Parses each command afresh. `Done` is given its position.
   llvm::Error parseAll(llvm::ArrayRef<Command> Commands,
-                       const EditedTexts &Edited, const ParseOptions &Options,
+                       const EditedFiles &Edited, const ParseOptions &Options,
                        llvm::StringRef Task,
                        llvm::function_ref<void(size_t, UnitResult)> Done) const;
   Unit unitFor(const Command &C, UnitResult Result);
@@ -49,16 +53,23 @@ struct Scanner {
   /// checkout.
   llvm::Expected<std::vector<Unit>> lex(llvm::ArrayRef<Unit> Units,
                                         const Checkout &Around,
-                                        const EditedTexts &Edited);
+                                        const EditedFiles &Edited);
 
 private:
-  std::string whyStale(const Command &C) const;
+  const Unit *recall(const Command &C, FileCache &View);
+  std::string whyStale(const Command &C, FileCache &View) const;
+  /// Gives the units whose worker died what they rest on, so that they are not
+  /// tried again until that changes.
+  llvm::Error findInputsOfDead(llvm::ArrayRef<Command> Commands,
+                               const EditedFiles &Edited,
+                               llvm::MutableArrayRef<Unit> Units);
   llvm::Error
   forEachCommand(llvm::ArrayRef<Command> Commands, llvm::StringRef Task,
                  llvm::function_ref<UnitResult(size_t)> Work,
                  llvm::function_ref<void(size_t, UnitResult)> Done) const;
   /// Units with one sharingKey() must be next to each other.
   llvm::Error parseSharing(llvm::ArrayRef<Command> Batch,
+                           const EditedFiles &Edited,
                            llvm::function_ref<void(size_t, Unit)> Keep);
 };
 

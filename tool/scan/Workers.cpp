@@ -88,15 +88,36 @@ struct Worker {
 
 } // namespace
 
+constexpr llvm::StringLiteral OutOfTime = "passed the time limit of ";
+constexpr llvm::StringLiteral Crashed = "Clang crashed";
+
 static llvm::Error causeOfDeath(int Status, unsigned Seconds) {
   if (!WIFSIGNALED(Status))
     return llvm::createStringError(
         llvm::formatv("Clang gave up, with status {0}", WEXITSTATUS(Status)));
-  if (WTERMSIG(Status) == SIGALRM)
-    return llvm::createStringError(llvm::formatv(
-        "passed the time limit of {0} s (--time-limit)", Seconds));
+  int Signal = WTERMSIG(Status);
+  if (Signal == SIGALRM)
+    return llvm::createStringError(
+        llvm::formatv("{0}{1} s (--time-limit)", OutOfTime, Seconds));
+  bool OwnFault =
+      llvm::is_contained({SIGSEGV, SIGILL, SIGTRAP, SIGFPE, SIGABRT}, Signal);
   return llvm::createStringError(
-      llvm::formatv("Clang crashed ({0})", ::strsignal(WTERMSIG(Status))));
+      llvm::formatv("{0} ({1})", OwnFault ? Crashed.data() : "Clang was ended",
+                    ::strsignal(Signal)));
+}
+
+bool ranOutOfTime(llvm::StringRef Cause) {
+  return Cause.starts_with(OutOfTime);
+}
+
+bool wouldDieAgain(llvm::StringRef Cause) {
+  return ranOutOfTime(Cause) || Cause.starts_with(Crashed);
+}
+
+bool allowsMoreTime(const WorkerPool &Pool, llvm::StringRef Cause) {
+  unsigned Seconds = 0;
+  return Cause.consume_front(OutOfTime) && !Cause.consumeInteger(10, Seconds) &&
+         (Pool.Seconds == 0 || Pool.Seconds > Seconds);
 }
 
 static llvm::Error startWorker(std::list<Worker> &Busy, unsigned Seconds,

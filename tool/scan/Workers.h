@@ -18,6 +18,13 @@ struct WorkerPool {
   std::function<void(llvm::StringRef Task, size_t Done, size_t Total)> Progress;
 };
 
+/// Of the error that says how a job died: whether the job itself was the cause,
+/// as it crashed or ran out of time, and was not killed.
+bool wouldDieAgain(llvm::StringRef Cause);
+/// Whether the job ran out of time, and would get more in this pool.
+bool allowsMoreTime(const WorkerPool &Pool, llvm::StringRef Cause);
+bool ranOutOfTime(llvm::StringRef Cause);
+
 /// Runs `Work` on each position in `Files`, starting the jobs in order. Workers
 /// are forked, so they see the caller's memory as it is now, and keep what they
 /// add from job to job. `Done` runs in the caller; its error says how a job

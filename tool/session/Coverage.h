@@ -25,15 +25,24 @@ struct Coverage {
   std::vector<UnparsedFile> Unparsed;
   /// So much is missing that vtidy could not do its job.
   bool Failed = false;
+  /// So much is missing that to find nothing says little.
+  bool Sparse = false;
 
   Status conclude(Status Result) const {
     return Failed ? Status::Failed : Result;
+  }
+  /// The same for a report of findings, which must not look clean by default.
+  Status concludeReport(Status Result) const {
+    return Sparse && Result == Status::Clean ? Status::Failed
+                                             : conclude(Result);
   }
 };
 
 /// Lists each file once, however many commands it has.
 std::vector<UnparsedFile> findUnparsed(const Snapshot &State);
-void warnOfUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed);
+/// Groups them by cause, with the cure for each. It names only the first few of
+/// a group, unless `All`.
+void warnOfUnparsed(llvm::ArrayRef<UnparsedFile> Unparsed, bool All);
 
 } // namespace vtidy
 

@@ -39,28 +39,43 @@ findEntry(const ScannedProject &Scanned, StringRef Entry) {
 /// Links the first object that defines each name that the linked ones lack.
 static void pullIn(std::vector<Object> &Objects) {
   llvm::DenseMap<Id, Object *> Definers;
+  llvm::DenseMap<Id, const Symbol *> OnDemand;
   llvm::DenseSet<Id> Defined;
   std::vector<const Symbol *> Queue;
+  auto Emit = [&](const Symbol *S) {
+    if (Defined.insert(S->Self).second)
+      Queue.push_back(S);
+  };
   auto Link = [&](Object &Each) {
     Each.Linked = true;
     for (const Symbol *S : Each.Symbols)
-      if (Defined.insert(S->Self).second)
-        Queue.push_back(S);
+      if (S->OnDemand)
+        OnDemand.try_emplace(S->Self, S);
+      else
+        Emit(S);
   };
-  for (Object &Each : Objects) {
+  for (Object &Each : Objects)
     if (Each.Linked)
       Link(Each);
-    else if (!Each.HasMain)
+  // An instantiation that one unit happens to make serves only as a last
+  // resort.
+  for (bool LastResort : {false, true})
+    for (Object &Each : Objects)
       for (const Symbol *S : Each.Symbols)
-        Definers.try_emplace(S->Self, &Each);
-  }
+        if (!Each.Linked && !Each.HasMain && S->OnDemand == LastResort)
+          Definers.try_emplace(S->Self, &Each);
   auto Need = [&](Id Self) {
-    if (Object *Definer =
-            Defined.contains(Self) ? nullptr : Definers.lookup(Self))
+    if (Object *Definer = Defined.contains(Self) || OnDemand.contains(Self)
+                              ? nullptr
+                              : Definers.lookup(Self))
       Link(*Definer);
+    if (const Symbol *Own = OnDemand.lookup(Self))
+      Emit(Own);
   };
   for (size_t I = 0; I < Queue.size(); ++I) {
     llvm::for_each(Queue[I]->References, Need);
+    if (Queue[I]->KeyFunction)
+      Need(Queue[I]->Class);
     for (const Overrider &Slot : Queue[I]->Overriders)
       Need(Slot.Method);
   }

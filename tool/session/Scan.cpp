@@ -14,7 +14,8 @@ Scanner scannerFor(const Workspace &W, FactStore &Known) {
           .Known = Known,
           .Pool = W.Pool,
           .How = W.How,
-          .Verbose = W.Verbose};
+          .Verbose = W.Verbose,
+          .KeepsPreambles = W.UsesIndex};
 }
 
 /// Returns the index's Index::UnitsKey, or None if there is no usable index.
@@ -79,6 +80,19 @@ static bool hasFailed(const Workspace &W, const ScannedProject &Scanned) {
   return !AnyParsed || (W.Strict && !Scanned.Covered.Unparsed.empty());
 }
 
+/// Of the project's own units, most did not parse, or many and a quarter.
+static bool isSparse(const Workspace &W, const ScannedProject &Scanned) {
+  constexpr size_t Many = 5;
+  Scope Limits = llvm::cantFail(W.settingsOf("").scope());
+  size_t Own = 0, Unparsed = 0;
+  for (auto [C, U] : llvm::zip(Scanned.Commands, Scanned.State.Units))
+    if (!C.Borrowed && !Limits.Exclude.match(U.File)) {
+      ++Own;
+      Unparsed += size_t(!U.Failure.empty());
+    }
+  return Unparsed * (Unparsed >= Many ? 4 : 2) > Own;
+}
+
 static llvm::Error collectFacts(const Workspace &W, Scanner &Scan,
                                 ScannedProject &Into) {
   Snapshot &State = Into.State;
@@ -98,7 +112,12 @@ static llvm::Error collectFacts(const Workspace &W, Scanner &Scan,
                   .Shared = Scan.Shared,
                   .Unparsed = findUnparsed(State)};
   Into.Covered.Failed = hasFailed(W, Into);
+  Into.Covered.Sparse = isSparse(W, Into);
   return llvm::Error::success();
+}
+
+bool ScannedProject::hasNews() const {
+  return Known->hasNews() || unitsKeyOf(Layout, State) != IndexedKey;
 }
 
 llvm::Expected<ScannedProject> scanProject(const Workspace &W,
@@ -109,19 +128,17 @@ llvm::Expected<ScannedProject> scanProject(const Workspace &W,
       .Commands = W.Commands,
       .Layout = W.Tree.Layout};
   Scanner Scan = scannerFor(W, *Scanned.Known);
-  Id OldUnitsKey = loadIndex(W, Scan);
+  Scanned.IndexedKey = loadIndex(W, Scan);
   if (llvm::Error Fault = collectFacts(W, Scan, Scanned))
     return Fault;
-  warnOfUnparsed(Scanned.Covered.Unparsed);
+  warnOfUnparsed(Scanned.Covered.Unparsed, W.Verbose);
 
-  if (Request.MustSave) {
-    if (llvm::Error Fault = saveIndex(W, Scanned))
+  if (Request.Saves == ScanRequest::Saving::Always) {
+    if (llvm::Error Fault = saveIndex(W, Scanned, Scanned.State))
       return Fault;
-  } else if (W.UsesIndex &&
-             (Scanned.Known->hasNews() || unitsKeyOf(Scanned) != OldUnitsKey)) {
-    if (llvm::Error Fault = saveIndex(W, Scanned))
-      warn() << "could not save the index: " << toString(std::move(Fault))
-             << "\n";
+  } else if (Request.Saves == ScanRequest::Saving::IfStale &&
+             Scanned.hasNews()) {
+    tryToSaveIndex(W, Scanned, Scanned.State);
   }
   return Scanned;
 }

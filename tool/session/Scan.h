@@ -11,8 +11,8 @@
 namespace vtidy {
 
 struct ScannedProject {
-  /// It owns the facts of `State`, and of any later state of the project.
-  std::unique_ptr<FactStore> Known;
+  /// It owns the facts of `State`, and of any other state of the project.
+  std::shared_ptr<FactStore> Known;
   /// The command of each of `State.Units`. A named file that no database lists
   /// has a borrowed one.
   std::vector<Command> Commands;
@@ -21,14 +21,24 @@ struct ScannedProject {
   Build Layout;
   Checkout Around;
   Coverage Covered;
+  /// The index's Index::UnitsKey, or None if there was no usable index.
+  Id IndexedKey = Id::None;
+
+  /// Whether saving would spare the next run any work.
+  bool hasNews() const;
 };
 
 struct ScanRequest {
   /// Results to use besides the index's, such as those of shards.
   std::unique_ptr<FactStore> Known;
-  /// The index is written even if nothing changed, and the scan fails if it
-  /// cannot be.
-  bool MustSave = false;
+  enum class Saving : uint8_t {
+    IfStale,
+    /// Even if nothing changed, and the scan fails if it cannot be.
+    Always,
+    /// The caller runs the rules anyway, and saves the index with their result.
+    ByCaller,
+  };
+  Saving Saves = Saving::IfStale;
 };
 
 llvm::Expected<ScannedProject> scanProject(const Workspace &W,

@@ -3,37 +3,9 @@
 
 namespace vtidy {
 
-static llvm::Error applyBaseline(const Workspace &W, llvm::StringRef Path,
-                                 Selection &R) {
-  llvm::Expected<Baseline> Known = readBaseline(Path);
-  if (!Known)
-    return Known.takeError();
-  size_t Before = R.Findings.size();
-  R.Stale = subtract(std::move(*Known), R.Findings);
-  R.Baselined = Before - R.Findings.size();
-  // A check that is off says nothing about its entries.
-  std::erase_if(R.Stale, [&](const auto &Check) {
-    return Check.second.empty() ||
-           !W.settingsOf("").Checks.contains(Check.first);
-  });
-  return llvm::Error::success();
-}
-
-static bool isWanted(const Workspace &W, const Options &Given,
-                     const Finding &F) {
-  if (F.Level < Given.MinSeverity)
-    return false;
-  // With `--`, the paths are the program, headers and all.
-  return W.Named.empty() || Given.Project.Flags || W.isNamed(F.Path) ||
-         (Given.Related && llvm::any_of(F.Notes, [&](const Note &Each) {
-            return W.isNamed(Each.Path);
-          }));
-}
-
-llvm::Expected<Selection> selectFindings(const Workspace &W,
-                                         const Options &Given,
-                                         std::unique_ptr<Program> Whole,
-                                         const EditedTexts &Edited) {
+llvm::Expected<Selection> runChecks(const Workspace &W,
+                                    std::unique_ptr<Program> Whole,
+                                    const EditedFiles &Edited) {
   llvm::TimeTraceScope Span("checking");
   Selection R{std::move(Whole), std::make_unique<Sources>(W.Tree.Root, Edited)};
   const Files &Known = R.Whole->files();
@@ -47,7 +19,7 @@ llvm::Expected<Selection> selectFindings(const Workspace &W,
       *R.Whole, [&](llvm::StringRef Path) { return &W.settingsOf(Path); });
   if (!Results)
     return Results.takeError();
-  if (llvm::Error Fault = W.Configuration->check())
+  if (llvm::Error Fault = W.checkConfiguration())
     return Fault;
   R.Findings = std::move(Results->Findings);
   R.LeftOut = std::move(Results->LeftOut);
@@ -57,14 +29,86 @@ llvm::Expected<Selection> selectFindings(const Workspace &W,
                        return Known.isPublic(idOf(Path));
                      });
 
+  return R;
+}
+
+static void removeSuppressed(Selection &R) {
   R.Suppressed = std::erase_if(
       R.Findings, [&](const Finding &F) { return R.Texts->isSuppressed(F); });
-  if (!Given.Baseline.empty() && Given.WriteBaseline.empty())
-    if (llvm::Error Fault = applyBaseline(W, Given.Baseline, R))
+}
+
+llvm::Expected<Selection> findAll(const Workspace &W,
+                                  std::unique_ptr<Program> Whole,
+                                  const EditedFiles &Edited) {
+  llvm::Expected<Selection> R = runChecks(W, std::move(Whole), Edited);
+  if (R)
+    removeSuppressed(*R);
+  return R;
+}
+
+bool isWanted(const Workspace &W, const Options &Given, const Finding &F) {
+  if (F.Level < W.settingsOf("").severity(option::MinSeverity))
+    return false;
+  // With `--`, the paths are the program, headers and all.
+  return W.Named.empty() || Given.Project.Flags || W.isNamed(F.Path) ||
+         (Given.Related && llvm::any_of(F.Notes, [&](const Note &Each) {
+            return W.isNamed(Each.Path);
+          }));
+}
+
+/// Both lists are compared with all findings: what one of them hides must not
+/// leave an entry of the other free to hide something else.
+static llvm::Error removeKnown(const Workspace &W, const Baseline &Earlier,
+                               Selection &R) {
+  Baseline Listed;
+  if (!W.baselinePath().empty())
+    if (llvm::Error Fault = readBaseline(W.baselinePath()).moveInto(Listed))
       return Fault;
+  if (Listed.empty() && Earlier.empty())
+    return llvm::Error::success();
+  Baseline Now = describe(R.Findings, R.Texts->lines());
+  Partners InBaseline = pairUp(Listed, Now), InCommit = pairUp(Earlier, Now);
+  std::vector<Finding> All = std::exchange(R.Findings, {});
+  for (auto [Position, F] : llvm::enumerate(All))
+    if (InBaseline[Position])
+      ++R.Baselined;
+    else if (InCommit[Position])
+      ++R.Old;
+    else
+      R.Findings.push_back(std::move(F));
+  // A check that is off says nothing about its entries.
+  for (const KnownFinding &Entry : withoutPartner(Listed, InBaseline))
+    if (W.settingsOf("").Checks.contains(Entry.Check))
+      R.Stale.push_back(Entry);
+  return llvm::Error::success();
+}
+
+llvm::Error narrow(const Workspace &W, const Options &Given,
+                   const Baseline &Earlier, Selection &R) {
+  removeSuppressed(R);
+  if (llvm::Error Fault = removeKnown(W, Earlier, R))
+    return Fault;
   llvm::erase_if(R.Findings,
                  [&](const Finding &F) { return !isWanted(W, Given, F); });
+  return llvm::Error::success();
+}
+
+llvm::Expected<Selection> selectFindings(const Workspace &W,
+                                         const Options &Given,
+                                         std::unique_ptr<Program> Whole,
+                                         const EditedFiles &Edited) {
+  llvm::Expected<Selection> R = runChecks(W, std::move(Whole), Edited);
+  if (llvm::Error Fault = R ? narrow(W, Given, {}, *R) : R.takeError())
+    return Fault;
   return R;
+}
+
+Status statusFor(const Workspace &W, llvm::ArrayRef<Finding> Findings) {
+  Severity Least = W.settingsOf("").severity(option::FailOn);
+  return llvm::any_of(Findings,
+                      [&](const Finding &F) { return F.Level >= Least; })
+             ? Status::Findings
+             : Status::Clean;
 }
 
 } // namespace vtidy

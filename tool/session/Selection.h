@@ -4,7 +4,7 @@
 #ifndef VTIDY_SESSION_SELECTION_H
 #define VTIDY_SESSION_SELECTION_H
 
-#include "config/Baseline.h"
+#include "rules/Baseline.h"
 #include "rules/Rules.h"
 #include "session/Sources.h"
 #include "session/Workspace.h"
@@ -14,7 +14,7 @@ namespace vtidy {
 struct Selection {
   std::unique_ptr<Program> Whole;
   std::unique_ptr<Sources> Texts;
-  /// After NOLINT, the baseline, --min-severity and the named paths.
+  /// What is left after each of the functions below.
   std::vector<Finding> Findings;
   std::map<llvm::StringRef, unsigned> LeftOut;
   /// See Program::givenUpOn().
@@ -22,16 +22,40 @@ struct Selection {
   size_t Suppressed = 0;
   size_t Baselined = 0;
   Baseline Stale;
+  /// How many findings the commit of `--since` has too.
+  size_t Old = 0;
   /// The world is not closed, yet no header counts as public.
   bool AssumesNoUsers = false;
 };
 
-/// `Edited` holds the texts that the program's facts come from, where those
-/// differ from the files. It must outlive the result.
+/// All that the enabled checks find. `Edited` holds the texts that the
+/// program's facts come from, where those differ from the files. It must
+/// outlive the result.
+llvm::Expected<Selection> runChecks(const Workspace &W,
+                                    std::unique_ptr<Program> Whole,
+                                    const EditedFiles &Edited);
+
+/// The same without those under NOLINT.
+llvm::Expected<Selection> findAll(const Workspace &W,
+                                  std::unique_ptr<Program> Whole,
+                                  const EditedFiles &Edited);
+
+/// Whether a finding is severe enough, and lies in the named paths.
+bool isWanted(const Workspace &W, const Options &Given, const Finding &F);
+
+/// Keeps the wanted findings that are not under NOLINT, in the baseline, or in
+/// `Earlier`.
+llvm::Error narrow(const Workspace &W, const Options &Given,
+                   const Baseline &Earlier, Selection &R);
+
+/// runChecks(), and then narrow().
 llvm::Expected<Selection> selectFindings(const Workspace &W,
                                          const Options &Given,
                                          std::unique_ptr<Program> Whole,
-                                         const EditedTexts &Edited);
+                                         const EditedFiles &Edited);
+
+/// Findings or Clean, as option FailOn says.
+Status statusFor(const Workspace &W, llvm::ArrayRef<Finding> Findings);
 
 } // namespace vtidy
 

@@ -34,9 +34,13 @@ private:
   bool Covered = false;
 };
 
-Sources::Sources(StringRef Root, const EditedTexts &Edited)
+Sources::Sources(StringRef Root, const EditedFiles &Edited)
     : Files(llvm::makeIntrusiveRefCnt<FileCache>(Root, Edited)),
-      Here(realPath(".")), NoLint(std::make_unique<Suppressor>()) {}
+      Here(realPath(".")), Top(findUpwards(Root, ".git")),
+      NoLint(std::make_unique<Suppressor>()) {
+  if (Top.empty())
+    Top = Root;
+}
 
 Sources::~Sources() = default;
 
@@ -44,6 +48,10 @@ std::string Sources::shown(StringRef Path) const {
   return llvm::sys::path::is_absolute(Path)
              ? Path.str()
              : relativePath(absolutePath(Path, Files->Root), Here);
+}
+
+std::string Sources::inCheckout(StringRef Path) const {
+  return storedPath(absolutePath(Path, Files->Root), Top);
 }
 
 llvm::ErrorOr<StringRef> Sources::text(StringRef Path) {
@@ -79,9 +87,15 @@ StringRef Sources::line(StringRef Path, const Location &Loc) {
 }
 
 bool Sources::isSuppressed(const Finding &F) {
-  llvm::ErrorOr<StringRef> Text = text(F.Path);
-  return Text && Text->contains("NOLINT") &&
-         NoLint->covers(locate(F.Path, F.Loc), F.Check);
+  auto IsCovered = [&](const Note &At) {
+    auto [Holds, New] = HoldsNoLint.try_emplace(At.Path);
+    if (New) {
+      llvm::ErrorOr<StringRef> Text = text(At.Path);
+      Holds->second = Text && Text->contains("NOLINT");
+    }
+    return Holds->second && NoLint->covers(locate(At.Path, At.Loc), F.Check);
+  };
+  return IsCovered({F.Loc, "", F.Path}) || llvm::any_of(F.InMacros, IsCovered);
 }
 
 } // namespace vtidy

@@ -17,7 +17,8 @@ namespace vtidy {
 class Sources {
 public:
   /// `Edited` must outlive it.
-  Sources(llvm::StringRef Root, const EditedTexts &Edited);
+  explicit Sources(llvm::StringRef Root,
+                   const EditedFiles &Edited = EditedFiles::none());
   Sources(const Sources &) = delete;
   Sources &operator=(const Sources &) = delete;
   ~Sources();
@@ -25,9 +26,17 @@ public:
   const std::string &root() const { return Files->Root; }
   /// The path as the user sees it: from the working directory.
   std::string shown(llvm::StringRef Path) const;
+  /// The path from the top of the git checkout, as `git apply` and code hosts
+  /// read it.
+  std::string inCheckout(llvm::StringRef Path) const;
+  const std::string &checkout() const { return Top; }
   llvm::ErrorOr<llvm::StringRef> text(llvm::StringRef Path);
   /// Without its line ending; empty if the file cannot be read.
   llvm::StringRef line(llvm::StringRef Path, const Location &Loc);
+  /// The same as a LineOf.
+  auto lines() {
+    return [this](const Finding &F) { return line(F.Path, F.Loc); };
+  }
   /// The place, in a source manager of the file's own, until the next call.
   clang::FullSourceLoc locate(llvm::StringRef Path, const Location &Loc);
 
@@ -38,9 +47,10 @@ private:
   class Suppressor;
 
   llvm::IntrusiveRefCntPtr<FileCache> Files;
-  std::string Here;
+  std::string Here, Top;
   std::map<std::string, std::unique_ptr<clang::SourceManagerForFile>> Managers;
   std::unique_ptr<Suppressor> NoLint;
+  llvm::StringMap<bool> HoldsNoLint;
 };
 
 } // namespace vtidy

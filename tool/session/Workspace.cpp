@@ -3,6 +3,7 @@
 #include "change/Journal.h"
 #include "facts/Paths.h"
 #include "rules/Rules.h"
+#include "scan/MachineFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,6 +30,25 @@ bool Workspace::isNamed(StringRef StoredPath) const {
   return Named.contains("");
 }
 
+std::string Workspace::baselinePath() const {
+  StringRef Path = settingsOf("").value(option::Baseline);
+  return Path.empty() ? "" : absolutePath(Path, Tree.Root);
+}
+
+llvm::Error Workspace::checkConfiguration() const {
+  llvm::Expected<Scope> Limits = settingsOf("").scope();
+  if (!Limits)
+    return Limits.takeError();
+  return Configuration->check([&](StringRef File) {
+    std::string Path = storedPath(File, Tree.Root);
+    StringRef Folder = path::parent_path(File);
+    return Limits->Exclude.match(Path) ||
+           isWithinAny(Path, Tree.Layout.Folders) ||
+           (isWithin(File, Tree.Root) &&
+            findUpwards(Folder, ".git") != findUpwards(Tree.Root, ".git"));
+  });
+}
+
 static void showProgress(StringRef Task, size_t Done, size_t Total) {
   llvm::errs() << "\r\033[K";
   if (Done < Total)
@@ -39,18 +59,19 @@ static WorkerPool poolFor(const Options &Given) {
   WorkerPool Pool{llvm::hardware_concurrency(Given.Jobs).compute_thread_count(),
                   Given.TimeLimit};
   // The progress line would run into the lines that --verbose prints.
-  if (llvm::sys::Process::StandardErrIsDisplayed() && !Given.Verbose)
+  if (llvm::sys::Process::StandardErrIsDisplayed() && !Given.Verbose &&
+      !Given.Quiet)
     Pool.Progress = showProgress;
   return Pool;
 }
 
-static void sayWhatIsSkipped(const Project &Tree) {
-  if (!Tree.DroppedFlags.empty())
+static void sayWhatIsSkipped(const Project &Tree, bool Quiet) {
+  if (!Tree.DroppedFlags.empty() && !Quiet)
     say() << "dropped flags that Clang does not know: "
           << llvm::join(Tree.DroppedFlags, " ") << "\n";
   if (!Tree.Missing.empty())
     say() << "skipped files that are gone or not yet generated: "
-          << storedPath(Tree.Missing.front(), Tree.Root)
+          << storedPath(Tree.Missing.front().File, Tree.Root)
           << (Tree.Missing.size() > 1
                   ? " and " + std::to_string(Tree.Missing.size() - 1) +
                         " more\n"
@@ -71,21 +92,29 @@ llvm::Expected<Workspace> openWorkspace(const Options &Given,
               .Verbose = Given.Verbose};
   ProjectRequest Request = Given.Project;
   Request.Files = Paths;
+  if (Request.Builds.empty())
+    Request.Builds = W.Configuration->findBuildFolders(realPath("."));
   Request.Adjust = [&](Command &C) {
     W.Configuration->adjust(C);
     Level = std::max(Level,
                      detailFor(W.Configuration->in(path::parent_path(C.File))));
   };
-  if (llvm::Error Fault = openProject(Request).moveInto(W.Tree))
+  if (llvm::Error Fault = openProject(Request).moveInto(W.Tree)) {
+    // A file that does not parse may be the one that names the build folder.
+    if (llvm::Error Cause =
+            W.Configuration->check([](StringRef) { return false; })) {
+      llvm::consumeError(std::move(Fault));
+      return Cause;
+    }
     return Fault;
+  }
+  dropRejectedMachineFlags(W.Tree);
   const Project &Tree = W.Tree;
   Journal::recover(Tree.Root);
   W.How.Level = std::max(Level, detailFor(W.settingsOf("")));
   // Files on the command line are no whole program for others to rely on.
   W.UsesIndex = !Given.NoCache && !Tree.Databases.empty();
-  if (llvm::Error Fault = W.Configuration->check())
-    return Fault;
-  if (llvm::Error Fault = W.settingsOf("").scope().takeError())
+  if (llvm::Error Fault = W.checkConfiguration())
     return Fault;
 
   for (const std::string &Path : Paths) {
@@ -101,7 +130,7 @@ llvm::Expected<Workspace> openWorkspace(const Options &Given,
                   return C.Written == Command::Language::Cxx ||
                          W.How.Level >= Detail::Linking;
                 });
-  sayWhatIsSkipped(Tree);
+  sayWhatIsSkipped(Tree, Given.Quiet);
   return W;
 }
 

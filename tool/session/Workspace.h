@@ -32,6 +32,10 @@ struct Workspace {
   const Settings &settingsOf(llvm::StringRef StoredPath) const;
   /// Whether a file is one of the named paths, or lies in one.
   bool isNamed(llvm::StringRef StoredPath) const;
+  /// The absolute path of the baseline, or "".
+  std::string baselinePath() const;
+  /// The first fault in the `.clang-tidy` files that have been read so far.
+  llvm::Error checkConfiguration() const;
 };
 
 /// `Paths` are the files and folders that the user named. `Level` is raised to

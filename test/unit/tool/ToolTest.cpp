@@ -1,8 +1,8 @@
 #include "build/BuildFolder.h"
 #include "build/Command.h"
 #include "change/Patch.h"
-#include "config/Baseline.h"
 #include "config/ConfigEdits.h"
+#include "rules/Baseline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "gtest/gtest.h"
 
@@ -49,6 +49,7 @@ std::string reduced(llvm::StringRef Line) {
   for (llvm::StringRef Word : llvm::split(Line, ' '))
     C.Arguments.push_back(Word.str());
   std::set<std::string> Dropped;
+  dropLaunchers(C);
   reduce(C, Dropped);
   return llvm::join(C.Arguments, " ") + "|" + llvm::join(Dropped, " ");
 }
@@ -84,7 +85,8 @@ TEST(ConfigEdits, AppendToEveryFormOfChecks) {
   const std::string G = "vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper";
   const std::pair<std::string, std::string> Cases[] = {
       {"", "Checks: '" + G + "'\n"},
-      {"# ours\nUser: a\n", "# ours\nChecks: '" + G + "'\nUser: a\n"},
+      {"# ours\nUser: a", "# ours\nUser: a\nChecks: '" + G + "'\n"},
+      {"---\nUser: a\n...\n", "---\nChecks: '" + G + "'\nUser: a\n...\n"},
       {"Checks: '-*,a' # why\r\n", "Checks: '-*,a," + G + "' # why\r\n"},
       {"Checks: a,b\nUser: a", "Checks: a,b," + G + "\nUser: a"},
       {"Checks: >\n  a,\n  b\n\nUser: a\n",
@@ -93,8 +95,30 @@ TEST(ConfigEdits, AppendToEveryFormOfChecks) {
       {"Checks:\r\n  - a # why\r\n",
        "Checks:\r\n  - a # why\r\n  - '" + G + "'\r\n"}};
   for (const auto &[Before, After] : Cases) {
-    EXPECT_EQ(llvm::expectedToOptional(addToClangTidy(Before)), After);
-    EXPECT_EQ(llvm::expectedToOptional(addToClangTidy(After)), After);
+    EXPECT_EQ(llvm::expectedToOptional(addChecks(Before)), After);
+    EXPECT_EQ(llvm::expectedToOptional(addChecks(After)), After);
+  }
+}
+
+TEST(ConfigEdits, SetAnOptionInEveryFormOfCheckOptions) {
+  const std::pair<std::string, std::string> Cases[] = {
+      {"User: a\n", "User: a\nCheckOptions:\n  k: 'it''s'\n"},
+      {"{User: a}", "{CheckOptions: {k: 'it''s'}, User: a}"},
+      {"CheckOptions:\nUser: a\n", "CheckOptions:\n  k: 'it''s'\nUser: a\n"},
+      {"CheckOptions: []\n", "CheckOptions:\n  k: 'it''s'\n"},
+      {"CheckOptions:\r\n    a: 1\r\n",
+       "CheckOptions:\r\n    k: 'it''s'\r\n    a: 1\r\n"},
+      {"CheckOptions: {a: 1}", "CheckOptions: {k: 'it''s', a: 1}"},
+      {"CheckOptions:\n  k: old # why\n",
+       "CheckOptions:\n  k: 'it''s' # why\n"},
+      {"CheckOptions:\n  - key: a\n    value: 1\n",
+       "CheckOptions:\n  - {key: k, value: 'it''s'}\n  - key: a\n    value: "
+       "1\n"},
+      {"CheckOptions:\n  - {value: old, key: k}\n",
+       "CheckOptions:\n  - {value: 'it''s', key: k}\n"}};
+  for (const auto &[Before, After] : Cases) {
+    EXPECT_EQ(llvm::expectedToOptional(setOption(Before, "k", "it's")), After);
+    EXPECT_EQ(llvm::expectedToOptional(setOption(After, "k", "it's")), After);
   }
 }
 

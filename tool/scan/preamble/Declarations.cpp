@@ -20,6 +20,7 @@ private:
   Position positionOf(const Decl *D) const;
   void add(const NamedDecl *D, Word Name, const Decl *Entity);
   void addNamed(const NamedDecl *D);
+  void addSpecialization(const NamedDecl *D, const NamedDecl *Template);
   void addNeed(const TagDecl *Class, NameLog::Declaration &Needy) const;
 
   const SourceManager &SM;
@@ -75,7 +76,60 @@ void Lister::add(const NamedDecl *D, Word Name, const Decl *Entity) {
     }
 }
 
+/// Code can reach a specialization without naming it, through an alias or
+/// another template, as soon as the template and its arguments are declared.
+void Lister::addSpecialization(const NamedDecl *D, const NamedDecl *Template) {
+  Position At = positionOf(D);
+  NameLog::Declaration Entry{anyOperator(), At,
+                             combine(At.File, Id(At.Offset))};
+  auto Need = [&](const Decl *Known) {
+    Entry.Needs.push_back({Word::None, positionOf(Known->getCanonicalDecl())});
+  };
+  Need(Template);
+  forEachTag(argumentsOf(D), Need);
+  forEachTag(argumentsOf(cast<Decl>(D->getDeclContext())), Need);
+  To.Declarations.push_back(std::move(Entry));
+}
+
+/// The template that a declaration is a written specialization of, or null.
+static const NamedDecl *specializedBy(const NamedDecl *D) {
+  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+    return Class->isExplicitSpecialization() ? Class->getSpecializedTemplate()
+                                             : nullptr;
+  if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(D))
+    return Variable->isExplicitSpecialization()
+               ? Variable->getSpecializedTemplate()
+               : nullptr;
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (!Function ||
+      Function->getTemplateSpecializationKind() != TSK_ExplicitSpecialization)
+    return nullptr;
+  if (const NamedDecl *Primary = Function->getPrimaryTemplate())
+    return Primary;
+  return Function->getInstantiatedFromMemberFunction();
+}
+
+/// A declaration can add default arguments to those before it.
+static bool givesDefaults(const NamedDecl *D) {
+  auto IsOwn = [](const auto *Parameter) {
+    return Parameter && Parameter->hasDefaultArgument() &&
+           !Parameter->defaultArgumentWasInherited();
+  };
+  if (const auto *Template = dyn_cast<TemplateDecl>(D))
+    for (const NamedDecl *Each : *Template->getTemplateParameters())
+      if (IsOwn(dyn_cast<TemplateTypeParmDecl>(Each)) ||
+          IsOwn(dyn_cast<NonTypeTemplateParmDecl>(Each)))
+        return true;
+  const FunctionDecl *Function = D->getAsFunction();
+  return Function &&
+         llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+           return Each->hasDefaultArg() && !Each->hasInheritedDefaultArg();
+         });
+}
+
 void Lister::addNamed(const NamedDecl *D) {
+  if (const NamedDecl *Template = specializedBy(D))
+    addSpecialization(D, Template);
   const FunctionDecl *Function = D->getAsFunction();
   if (Function && Function->doesThisDeclarationHaveABody() &&
       (Function->isInlined() || Function->isTemplated()) &&
@@ -96,6 +150,11 @@ void Lister::addNamed(const NamedDecl *D) {
   To.Declarations.back().GlobalClass =
       isa<RecordDecl>(D) &&
       D->getDeclContext()->getRedeclContext()->isTranslationUnit();
+  if (givesDefaults(D)) {
+    add(D, Name, D);
+    To.Declarations.back().Entity =
+        combine(To.Declarations.back().Entity, idOf("defaults"));
+  }
   const auto *Template = dyn_cast<ClassTemplateDecl>(D);
   if (const auto *Class =
           dyn_cast<CXXRecordDecl>(Template ? Template->getTemplatedDecl() : D);

@@ -23,7 +23,7 @@ static Directives directivesOf(FileEntryRef File, FileCache &Files) {
   };
   static std::map<Id, Scanned> Cache;
   llvm::ErrorOr<StringRef> Text = Files.read(File.getName());
-  if (!Text || isSourceFile(File.getName()))
+  if (!Text)
     return std::nullopt;
   auto [It, New] = Cache.try_emplace(identityOf(File));
   Scanned &Result = It->second;

@@ -53,6 +53,8 @@ class Comparison {
 public:
   Comparison(const IncludeScan &Unit, llvm::ArrayRef<const NameLog *> Logs);
   StringRef check(const NameLog::Passage &Text) const;
+  /// Whether the passages that mention the word come in the same order.
+  bool keepsOrderOf(Word Name, llvm::ArrayRef<const NameLog *> Logs) const;
 
 private:
   bool seesSameMacro(const NameLog::Mention &M, Time Truly,
@@ -100,10 +102,12 @@ bool Comparison::seesSameMacro(const NameLog::Mention &M, Time Truly,
   return (Last ? Last->Text : Id::None) == M.Macro || (InLibrary && !ByProject);
 }
 
-static bool mentions(const NameLog::Passage &Text, Word Name) {
+static const NameLog::Mention *findMention(const NameLog::Passage &Text,
+                                           Word Name) {
   auto Found = llvm::partition_point(Text.Mentions,
                                      [&](auto &M) { return M.Name < Name; });
-  return Found != Text.Mentions.end() && Found->Name == Name;
+  return Found != Text.Mentions.end() && Found->Name == Name ? &*Found
+                                                             : nullptr;
 }
 
 /// Whether a mention could mean `D`. The code also compiles in the order that
@@ -114,11 +118,11 @@ bool Comparison::couldReach(const NameLog::Passage &Text,
                             Time Now) const {
   for (const NameLog::Prerequisite &Class : D.Needs)
     if (Blind.at(Class.Definition) > Now &&
-        (D.Name == anyOperator() || !mentions(Text, Class.Name)))
+        (D.Name == anyOperator() || !findMention(Text, Class.Name)))
       return false;
   // An argument's class leads lookup into its namespace.
   return !D.Needs.empty() || llvm::all_of(D.Namespaces, [&](Word Namespace) {
-    return Opened.contains(Namespace) || mentions(Text, Namespace);
+    return Opened.contains(Namespace) || findMention(Text, Namespace);
   });
 }
 
@@ -148,6 +152,16 @@ StringRef Comparison::check(const NameLog::Passage &Text) const {
   return "";
 }
 
+bool Comparison::keepsOrderOf(Word Name,
+                              llvm::ArrayRef<const NameLog *> Logs) const {
+  std::vector<Time> Truly;
+  for (const NameLog *Each : Logs)
+    for (const NameLog::Passage &Text : Each->Passages)
+      if (const NameLog::Mention *M = findMention(Text, Name))
+        Truly.push_back(True.at({Text.File, M->Offset}));
+  return llvm::is_sorted(Truly);
+}
+
 static const Header *find(const Timeline &Order, Id File) {
   auto Found = llvm::partition_point(Order.Headers,
                                      [&](auto &H) { return H.File < File; });
@@ -159,7 +173,7 @@ StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
                        const NameLog *Rest) {
   for (const Header &Moved : Preamble.Order.Headers)
     if (const Header *Own = find(Unit.Order, Moved.File);
-        !Own || Own->System != Moved.System)
+        !Own || Own->System != Moved.System || Own->Name != Moved.Name)
       return "the unit does not include a header";
 
   std::vector<const NameLog *> Logs{&Preamble};
@@ -173,7 +187,13 @@ StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
           Moved && !Moved->Library)
         return "a header is included inside a scope";
   }
+  for (Word Builtin : {wordOf("__INCLUDE_LEVEL__"), wordOf("__BASE_FILE__")})
+    for (const NameLog::Passage &Text : Preamble.Passages)
+      if (findMention(Text, Builtin))
+        return "a header asks who includes it";
   Comparison Orders(Unit, Logs);
+  if (!Orders.keepsOrderOf(wordOf("__COUNTER__"), Logs))
+    return "__COUNTER__ counts in another order";
   for (const NameLog *Each : Logs)
     for (const NameLog::Passage &Text : Each->Passages) {
       // A moved header that is read again must come to nothing.

@@ -34,8 +34,10 @@ struct Header {
   /// A system header outside the project. These are taken to mean the same in
   /// any order among themselves, as the standard library promises.
   bool Library = false;
+  /// A hash of the path by which facts know it. Hard links differ in that.
+  Id Name = Id::None;
 
-  VTIDY_FIELDS(File, Bytes, System, Library)
+  VTIDY_FIELDS(File, Bytes, System, Library, Name)
 };
 
 /// The order in which a preprocessor read its files.

@@ -4,6 +4,7 @@
 #include "scan/Scanner.h"
 #include "scan/preamble/Grouping.h"
 #include "scan/preamble/IncludeScanner.h"
+#include "scan/preamble/KeptPreambles.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 
@@ -22,13 +23,17 @@ struct SharedPreamble {
   Range Run;
   Group Plan;
   Preamble Built;
+  /// Its `Preamble` is set if it is kept on disk.
   Unit Facts;
 };
 
 class Sharing {
 public:
-  Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch);
+  Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch,
+          const EditedFiles &Edited);
 
+  /// Takes up the kept preambles that the units used last time.
+  void loadPreambles();
   llvm::Error scanUnits();
   llvm::Error buildPreambles();
   /// Runs in a worker.
@@ -43,7 +48,10 @@ private:
   llvm::ArrayRef<Command> Batch;
   std::vector<Range> Runs;
   std::vector<IncludeScan> Scans;
+  /// The units that have their old preamble again.
+  llvm::DenseSet<uint32_t> Served;
   llvm::IntrusiveRefCntPtr<FileCache> Files;
+  ModuleBuilder Modules;
 };
 
 } // namespace
@@ -70,7 +78,7 @@ static void unite(Unit &To, const Unit &From) {
   }
 }
 
-/// Runs of units with the same flags that are long enough to share.
+/// Runs of units with the same flags.
 static std::vector<Range> findRuns(llvm::ArrayRef<Command> Batch,
                                    llvm::StringRef Root) {
   std::vector<Range> Runs;
@@ -80,18 +88,45 @@ static std::vector<Range> findRuns(llvm::ArrayRef<Command> Batch,
       Runs.push_back({I, I});
     ++Runs.back().End;
   }
-  llvm::erase_if(Runs,
-                 [](Range Run) { return Run.End - Run.Begin < SmallestGroup; });
   return Runs;
 }
 
-Sharing::Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch)
+Sharing::Sharing(Scanner &Scan, llvm::ArrayRef<Command> Batch,
+                 const EditedFiles &Edited)
     : Lookups(Batch.size()), Scan(Scan), Batch(Batch),
       Runs(findRuns(Batch, Scan.Tree.Root)), Scans(Batch.size()),
-      Files(llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root,
-                                                 EditedTexts())) {}
+      Files(llvm::makeIntrusiveRefCnt<FileCache>(Scan.Tree.Root, Edited)),
+      Modules(Scan.Tree.Commands, Scan.Tree.Root, Edited) {}
+
+void Sharing::loadPreambles() {
+  FileCache View(Scan.Tree.Root, Files->Edited);
+  for (Range Run : Runs) {
+    llvm::DenseMap<Id, bool> Usable{{Id::None, false}};
+    for (uint32_t Position : llvm::seq(Run.Begin, Run.End)) {
+      const Unit *Old = Scan.Known.find(Batch[Position].key(Scan.Tree.Root));
+      Id Name = Old ? Old->Preamble : Id::None;
+      auto [Known, New] = Usable.try_emplace(Name);
+      if (std::optional<Preamble> Kept =
+              New ? loadPreamble(Name, Scan.Tree.Root) : std::nullopt) {
+        Unit Facts =
+            Scan.Known.add({.Preamble = Name}, std::move(Kept->Shared));
+        Known->second = Scan.Known.holds(Facts, View);
+        if (Known->second)
+          Preambles.push_back({Run, {}, std::move(*Kept), std::move(Facts)});
+      }
+      if (Known->second)
+        Served.insert(Position);
+    }
+  }
+}
 
 llvm::Error Sharing::scanUnits() {
+  llvm::erase_if(Runs, [&](Range Run) {
+    return Run.End - Run.Begin < SmallestGroup &&
+           llvm::none_of(
+               llvm::seq(Run.Begin, Run.End),
+               [&](uint32_t Each) { return Served.contains(Each); });
+  });
   std::vector<uint32_t> Sharers;
   for (Range Run : Runs)
     llvm::append_range(Sharers, llvm::seq(Run.Begin, Run.End));
@@ -113,31 +148,52 @@ llvm::Error Sharing::scanUnits() {
 }
 
 llvm::Error Sharing::buildPreambles() {
-  for (Range Run : Runs)
-    for (Group &Each : groupUnits(
-             llvm::ArrayRef(Scans).slice(Run.Begin, Run.End - Run.Begin)))
-      Preambles.push_back({Run, std::move(Each)});
-  // The largest first. Of those that suit a unit, it also saves the most.
-  llvm::sort(Preambles, [](const SharedPreamble &A, const SharedPreamble &B) {
+  std::vector<SharedPreamble> Planned;
+  for (Range Run : Runs) {
+    std::vector<IncludeScan> Unserved(Run.End - Run.Begin);
+    for (auto [Position, Each] :
+         llvm::zip(llvm::seq(Run.Begin, Run.End), Unserved))
+      if (!Served.contains(Position))
+        Each = Scans[Position];
+    for (Group &Each : groupUnits(Unserved))
+      Planned.push_back({Run, std::move(Each)});
+  }
+  // The largest first, so that none is left to run alone at the end.
+  llvm::sort(Planned, [](const SharedPreamble &A, const SharedPreamble &B) {
     return std::tie(B.Plan.Bytes, A.Plan.Includes) <
            std::tie(A.Plan.Bytes, B.Plan.Includes);
   });
+  auto ModelOf = [&](const SharedPreamble &Each) -> const Command & {
+    return Batch[Each.Run.Begin + Each.Plan.Model];
+  };
   std::vector<std::string> Names;
-  for (const SharedPreamble &Each : Preambles)
-    Names.push_back(storedPath(Batch[Each.Run.Begin + Each.Plan.Model].File,
-                               Scan.Tree.Root));
-  return runJobs(
-      Scan.Pool, "precompiling", Names,
-      [&](size_t Job) {
-        const SharedPreamble &Next = Preambles[Job];
-        return encode(buildPreamble(Batch[Next.Run.Begin + Next.Plan.Model],
-                                    Next.Plan.Includes, *Files));
-      },
-      [&](size_t Job, llvm::Expected<std::string> Reply) {
-        SharedPreamble &Done = Preambles[Job];
-        Done.Built = decodeOrEmpty<Preamble>(std::move(Reply));
-        Done.Facts = Scan.Known.add({}, std::move(Done.Built.Shared));
-      });
+  for (const SharedPreamble &Each : Planned)
+    Names.push_back(storedPath(ModelOf(Each).File, Scan.Tree.Root));
+  if (llvm::Error Fault = runJobs(
+          Scan.Pool, "precompiling", Names,
+          [&](size_t Job) {
+            return encode(buildPreamble(ModelOf(Planned[Job]),
+                                        Planned[Job].Plan.Includes, *Files));
+          },
+          [&](size_t Job, llvm::Expected<std::string> Reply) {
+            SharedPreamble &Done = Planned[Job];
+            Done.Built = decodeOrEmpty<Preamble>(std::move(Reply));
+            Id Name = Scan.KeepsPreambles && !Done.Built.Bytes.empty()
+                          ? keepPreamble(Done.Built, Scan.Tree.Root)
+                          : Id::None;
+            Done.Facts = Scan.Known.add({.Preamble = Name},
+                                        std::move(Done.Built.Shared));
+          }))
+    return Fault;
+  if (Scan.KeepsPreambles && !Planned.empty())
+    prunePreambles(Scan.Tree.Root);
+  llvm::move(Planned, std::back_inserter(Preambles));
+  // Of those that suit a unit, the largest saves the most.
+  llvm::sort(Preambles, [](const SharedPreamble &A, const SharedPreamble &B) {
+    return std::tuple(B.Built.Bytes.size(), A.Built.Text) <
+           std::tuple(A.Built.Bytes.size(), B.Built.Text);
+  });
+  return llvm::Error::success();
 }
 
 UnitResult Sharing::parseUnit(size_t Position) {
@@ -152,12 +208,15 @@ UnitResult Sharing::parseUnit(size_t Position) {
     Result.Preamble = Number;
     return Result;
   }
-  return parse(Batch[Position], *Files, Scan.How);
+  return parse(Batch[Position], *Files, Modules, Scan.How);
 }
 
 llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
+                                  const EditedFiles &Edited,
                                   llvm::function_ref<void(size_t, Unit)> Keep) {
-  Sharing Shares(*this, Batch);
+  Sharing Shares(*this, Batch, Edited);
+  if (KeepsPreambles)
+    Shares.loadPreambles();
   if (llvm::Error Fault = Shares.scanUnits())
     return Fault;
   if (llvm::Error Fault = Shares.buildPreambles())
@@ -167,8 +226,7 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
   if (llvm::Error Fault = forEachCommand(
           Batch, "parsing", [&](size_t I) { return Shares.parseUnit(I); },
           [&](size_t I, UnitResult Result) {
-            if (Result.Died &&
-                !llvm::StringRef(Result.Failure).contains("time limit")) {
+            if (Result.Died && !ranOutOfTime(Result.Failure)) {
               Crashed.push_back(Batch[I]);
               Places.push_back(I);
             }
@@ -178,6 +236,7 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
               ++Shared;
               unite(Own, Shares.Lookups[I]);
               unite(Own, Shares.Preambles[*Used].Facts);
+              Own.Preamble = Shares.Preambles[*Used].Facts.Preamble;
             }
             Keep(I, std::move(Own));
           }))
@@ -185,7 +244,7 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
   // A shortcut may have been to blame.
   for (const Command &C : Crashed)
     explainParse(C, "its worker died while shortcuts were on");
-  return parseAll(Crashed, {}, {.Shortcuts = false}, "parsing",
+  return parseAll(Crashed, Edited, {.Shortcuts = false}, "parsing",
                   [&](size_t I, UnitResult Result) {
                     Keep(Places[I], unitFor(Crashed[I], std::move(Result)));
                   });

@@ -31,6 +31,11 @@ void Tracker::LexedFileChanged(FileID FID, LexedFileChangeReason Reason,
           SrcMgr::isSystem(Kind) &&
               !isWithin(SM.getFileManager().getCanonicalName(Entry->getDir()),
                         Root)};
+    if (New && !Known->second.Library) {
+      SmallString<256> Path(Entry->getName());
+      SM.getFileManager().makeAbsolutePath(Path);
+      Known->second.Name = idOf(realPath(Path));
+    }
     Next.Library = Known->second.Library;
     Next.Again = !New || Next.File == Stack.front().File;
     Next.Origin = positionOf(SM.getIncludeLoc(FID));

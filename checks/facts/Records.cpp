@@ -1,4 +1,4 @@
-#include "config/Records.h"
+#include "facts/Records.h"
 #include "facts/Writer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -31,8 +31,8 @@ static bool nestsTooDeeply(llvm::StringRef Text) {
   return Depth > DeepestNesting;
 }
 
-llvm::Expected<json::Value> readDocument(llvm::StringRef Path,
-                                         const RecordFormat &Format) {
+llvm::Expected<Records> readRecords(llvm::StringRef Path,
+                                    const RecordFormat &Format) {
   auto File = llvm::MemoryBuffer::getFile(Path);
   if (!File)
     return llvm::createFileError(Path, File.getError());
@@ -57,7 +57,7 @@ llvm::Expected<json::Value> readDocument(llvm::StringRef Path,
                       "to {3}; upgrade "
                       "vtidy",
                       Path, Format.Kind, *Version, Format.Version));
-  return Document;
+  return Records{Path.str(), Format, *Version, std::move(*Document)};
 }
 
 } // namespace vtidy
