@@ -55,9 +55,10 @@ class Editor:
             if params.get("uri") == path.as_uri() and test(params["diagnostics"]):
                 return params["diagnostics"]
 
-    def actions(self, path: Path, diagnostic: Any) -> Any:
-        return self.request("textDocument/codeAction", {
+    def quick_fixes(self, path: Path, diagnostic: Any) -> Any:
+        actions = self.request("textDocument/codeAction", {
             "textDocument": {"uri": path.as_uri()}, "range": diagnostic["range"], "context": {"diagnostics": [diagnostic]}})
+        return [action for action in actions if action.get("kind") == "quickfix"]
 
     def save(self, path: Path, text: str) -> None:
         path.write_text(text)

@@ -54,7 +54,7 @@ class Verbose(TestCase):
         self.assertIn("b.cpp: 'shape.h' changed", self.reasons())
 
     def test_a_unit_that_ran_out_of_time_waits_for_more(self):
-        self.project.create({"a.cpp": "", "b.cpp": "constexpr int f() { for (;;) {} }\nconstexpr int n = f();"},
+        self.project.create({"a.cpp": "", "b.cpp": "constexpr int f() { for (;;) {} return 0; }\nconstexpr int n = f();"},
                             "-fconstexpr-steps=2000000000")
         self.project.vtidy("index", "--time-limit=1")
         self.assertEqual(self.reasons("check", "--time-limit=1"), [])

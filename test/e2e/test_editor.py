@@ -65,7 +65,7 @@ class Clangd(TestCase):
         page = Path(unquote(urlparse(found["raw-memory"]["codeDescription"]["href"]).path))
         self.assertIn("# vtidy-raw-memory", page.read_text())
 
-        fix, suppress = self.editor.actions(self.project.root / "a.cpp", found["never-overridden"])
+        fix, suppress = self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])
         self.assertIn("\n  int id() { return 1; }", self.apply(fix, FAULTS))
         self.assertIn("\n  // NOLINTNEXTLINE(vtidy-never-overridden)\n  virtual int id()", self.apply(suppress, FAULTS))
         for action in (fix, suppress):
@@ -76,7 +76,7 @@ class Clangd(TestCase):
         self.project.create({"a.cpp": code})
         self.start()
         found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
-        text = self.apply(self.editor.actions(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+        text = self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
         self.assertIn("(misc-*)\n  /* NOLINT(vtidy-never-overridden) */ virtual", text)
         self.assertEqual(self.show("a.cpp", text), {})
 
@@ -102,7 +102,7 @@ class Clangd(TestCase):
         found = self.open_and_wait_for({"never-overridden"})
         self.show("b.cpp", OVERRIDE)
         self.editor.save(self.project.root / "b.cpp", OVERRIDE)
-        titles = [action["title"] for action in self.editor.actions(self.project.root / "shape.h", found["never-overridden"])]
+        titles = [action["title"] for action in self.editor.quick_fixes(self.project.root / "shape.h", found["never-overridden"])]
         self.assertLessEqual(set(titles), {"Suppress vtidy-never-overridden here"})
         self.wait_for(set())
         self.editor.hide(self.project.root / "b.cpp")

@@ -92,7 +92,7 @@ class Preambles(TestCase):
                  "template <class T> using BaseOf = typename Pick<T *>::type;\n")
         self.assertEqual(self.same('#include "base.h"\n#include "trait.h"\n'
                                    'template <class T> struct Pick<T *> { using type = Base; };\n#include "common.h"\n',
-                                   {"trait.h": trait}, '#include "trait.h"\nstruct S : BaseOf<int> { int f(); };\n'), (4, []))
+                                   {"trait.h": trait}, '#include "trait.h"\nstruct S : BaseOf<int> { int f(); };\n'), (4, ["S"]))
 
     def test_a_header_under_a_second_name(self):
         self.project.write({"base.h": BASE})
@@ -112,7 +112,7 @@ class Preambles(TestCase):
         self.project.write({"u0.cpp": '#define f g\n#include "base.h"\n'})
         self.assertEqual(shared(), 0)
         self.project.write({"base.h": BASE.replace("virtual int f", "virtual int h")})
-        self.assertEqual(shared(), 3)
+        self.assertEqual(shared(), 4)
         for kept in (self.project.root / ".cache/vtidy").glob("llvmcache-*"):
             kept.write_bytes(kept.read_bytes()[:-100] + bytes(100))
         self.project.write({"u1.cpp": '#include "base.h"\nint n;'})
