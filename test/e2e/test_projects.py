@@ -2,6 +2,7 @@
 from collections import Counter
 
 from harness import CLANG, VTIDY, TestCase
+from projects.edits import judge_shortcuts
 from projects.oracle import Tools, judge
 from projects.refactor import REFACTORINGS, judge_refactorings
 from projects.toolchain import Linker
@@ -10,6 +11,7 @@ SEEDS = range(25)
 # The ordinary code in these projects has more safe fixes than this.
 MINIMUM_FIXES = 90
 REFACTOR_SEEDS = range(12)
+EDIT_SEEDS = range(8)
 
 
 class Projects(TestCase):
@@ -34,3 +36,9 @@ class Projects(TestCase):
                 if result.failure:
                     self.fail(str(result))
         self.assertEqual([name for name in REFACTORINGS if not changed[name]], [])
+
+    def test_no_edit_makes_a_shortcut_change_the_report(self):
+        tools = Tools(str(VTIDY), str(CLANG), Linker.create(self.project.root))
+        results = [judge(seed, tools, trial=judge_shortcuts) for seed in EDIT_SEEDS]
+        self.assertEqual([str(result) for result in results if result.failure], [])
+        self.assertGreater(sum(result.new_answers for result in results), len(results))

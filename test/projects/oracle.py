@@ -30,6 +30,8 @@ class Result:
     fixes: int = 0
     # The number of files that each refactoring changed.
     changed: Counter[str] = field(default_factory=Counter)
+    # The number of edits that changed vtidy's report.
+    new_answers: int = 0
     failure: str = ""
 
     def __str__(self) -> str:
