@@ -11,8 +11,14 @@ namespace vtidy {
 /// The findings that the commit of `--since` has.
 static llvm::Expected<Baseline> findEarlier(const Workspace &W,
                                             const ScannedProject &Now,
-                                            const Revision &Old,
+                                            Revision Old,
                                             llvm::StringRef Name) {
+  if (std::vector<std::string> Unlisted = findUnlisted(Now, Old);
+      !Unlisted.empty())
+    warn() << "the compile database lacks "
+           << count(Unlisted.size(), "new source") << ", such as "
+           << Unlisted.front() << "; configure the build again to check it\n";
+  dropNewIncludes(W, Now, Old);
   llvm::Expected<ScannedProject> Past = scanRevision(W, Now, Old);
   if (!Past)
     return Past.takeError();
@@ -87,7 +93,8 @@ llvm::Expected<Status> runCheck(const Options &Given) {
   Baseline Earlier;
   if (!Given.Since.empty())
     if (llvm::Error Fault =
-            findEarlier(*W, *Scanned, Old, Given.Since).moveInto(Earlier))
+            findEarlier(*W, *Scanned, std::move(Old), Given.Since)
+                .moveInto(Earlier))
       return Fault;
   return report(*W, Given, *Scanned, Earlier);
 }

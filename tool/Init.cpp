@@ -90,9 +90,8 @@ addToClangTidy(const Workspace &W, const Options &Given, StringRef Old) {
   for (const auto &[Key, Value] : optionsToRecord(W, Given))
     if (Text)
       Text = setOption(*Text, Key, Value);
-  for (const std::string &Flag : Given.ExtraArgs)
-    if (Text)
-      Text = addExtraArg(*Text, Flag);
+  if (Text)
+    Text = addExtraArgs(*Text, Given.ExtraArgs);
   return Text;
 }
 

@@ -13,26 +13,42 @@ using llvm::StringRef;
 
 using Table = std::vector<std::string>;
 
+/// Stands between a class's name and the number of a further layout.
+constexpr llvm::StringLiteral Variant = ", configuration ";
+
+static Interface interfaceOf(const Layout &Built) {
+  Interface Own{.Bases = Built.Bases};
+  for (BaseAccess &Each : Own.Bases)
+    Each.Name = asUnicode(Each.Name);
+  for (const Slot &Each : Built.Slots) {
+    if (Each.Index == 0)
+      Own.Vtables.push_back({asUnicode(Each.TableOf)});
+    Own.Vtables.back().Slots.push_back(asUnicode(Each.Signature));
+  }
+  return Own;
+}
+
 /// Templates are left out: their instantiations come and go with their users.
 static Interfaces interfacesOf(Program &P, bool OnlyOpen) {
   Interfaces Found;
   for (const SourceClass &Owner : P.hierarchy().sourceClasses()) {
     const Class &Written = Owner.written();
-    auto Layouts = P.layoutsOf(Owner.Self);
-    if (Layouts.empty() || !Written.Polymorphic ||
-        P.openness().isConfined(Owner) ||
+    if (P.openness().isConfined(Owner) ||
         !P.files().isProject(Written.Loc.File) ||
         (OnlyOpen && !P.openness().ofMethods(Owner)))
       continue;
-    Interface Own{.Bases = Layouts.front()->Bases};
-    for (BaseAccess &Each : Own.Bases)
-      Each.Name = asUnicode(Each.Name);
-    for (const Slot &Each : Layouts.front()->Slots) {
-      if (Each.Index == 0)
-        Own.Vtables.push_back({asUnicode(Each.TableOf)});
-      Own.Vtables.back().Slots.push_back(asUnicode(Each.Signature));
-    }
-    Found.try_emplace(asUnicode(Written.Name), std::move(Own));
+    std::vector<Interface> Distinct;
+    for (const Layout *Each : P.layoutsOf(Owner.Self))
+      if (Interface Own = interfaceOf(*Each);
+          (Written.Polymorphic ||
+           llvm::any_of(Own.Bases, std::mem_fn(&BaseAccess::Virtual))) &&
+          !llvm::is_contained(Distinct, Own))
+        Distinct.push_back(std::move(Own));
+    for (auto [Number, Own] : llvm::enumerate(Distinct))
+      Found.try_emplace(
+          asUnicode(Written.Name) +
+              (Number ? Variant.str() + std::to_string(Number + 1) : ""),
+          Own);
   }
   return Found;
 }
@@ -107,8 +123,10 @@ static size_t compareVtables(StringRef Class, llvm::ArrayRef<Vtable> Old,
   for (auto [Number, Was] : llvm::enumerate(Old)) {
     auto Same = Was.Of.empty() ? Left.begin()
                                : std::ranges::find(Left, Was.Of, &Vtable::Of);
-    // A base that now shares its table has moved, or is compared by itself.
-    if (Same == Left.end() && !Was.Of.empty() && Was.Of != Class)
+    // A base that now shares its table has moved, or is compared by itself
+    // unless it is a template's.
+    if (Same == Left.end() && !Was.Of.empty() &&
+        Was.Of != Class.split(Variant).first && !Was.Of.ends_with('>'))
       continue;
     Table Now;
     if (Same != Left.end()) {
@@ -150,6 +168,9 @@ static size_t compare(const Interfaces &Old, const Interfaces &New) {
   size_t Breaks = 0;
   for (const auto &[Class, Was] : Old) {
     auto Now = New.find(Class);
+    // The configurations may have come to agree.
+    if (Now == New.end())
+      Now = New.find(StringRef(Class).split(Variant).first.str());
     if (Now == New.end()) {
       llvm::outs() << "error: " << Class
                    << ": the class was removed, or has no vtable\n";
@@ -184,14 +205,15 @@ llvm::Expected<Status> runInterfaces(const Options &Given) {
     size_t Breaks = compare(Old, interfacesOf(**P, /*OnlyOpen=*/false));
     say() << count(Breaks, "breaking change") << " in "
           << count(Old.size(), "interface") << "\n";
-    return Breaks > 0 ? Status::Findings : Status::Clean;
+    return Scanned->Covered.concludeReport(Breaks > 0 ? Status::Findings
+                                                      : Status::Clean);
   }
   Interfaces Open = interfacesOf(**P, /*OnlyOpen=*/true);
   if (llvm::Error Fault = writeInterfaces(Given.WriteInterfaces, Open))
     return Fault;
   say() << "wrote " << count(Open.size(), "interface") << " to "
         << Given.WriteInterfaces << "\n";
-  return Status::Clean;
+  return Scanned->Covered.concludeReport(Status::Clean);
 }
 
 } // namespace vtidy

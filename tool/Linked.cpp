@@ -213,7 +213,7 @@ llvm::Expected<Status> runLinked(const Options &Given) {
   if (!Given.Why.empty())
     return List.printWhy(Given.Why, Given.Output == Format::Json);
   Given.Output == Format::Json ? List.printJson() : List.printText();
-  return Scanned->Covered.conclude(Status::Clean);
+  return Scanned->Covered.concludeReport(Status::Clean);
 }
 
 } // namespace vtidy

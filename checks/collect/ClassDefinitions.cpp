@@ -2,6 +2,7 @@
 // compared across units.
 
 #include "collect/Classes.h"
+#include "clang/Basic/Module.h"
 
 using namespace clang;
 
@@ -26,6 +27,11 @@ void recordClassDefinition(UnitContext &TU, const CXXRecordDecl *Record) {
   ClassDefinition Result{.Class = TU.Ids.of(Record),
                          .LinkName = TU.Ids.ofName(Record),
                          .Loc = TU.Files.locate(Pattern->getLocation())};
+  // The name of its module is a part of a class's symbols.
+  if (Pattern->isInNamedModule())
+    Result.LinkName = combine(
+        Result.LinkName,
+        idOf(Pattern->getOwningModule()->getPrimaryModuleInterfaceName()));
   if (Record->isPolymorphic()) {
     Result.Text = combine(Id(Pattern->getODRHash()), Id::None);
     Result.Virtuals = hashVirtuals(TU, Record);

@@ -62,13 +62,51 @@ static bool hasExportAttribute(const Decl *D) {
           TypeVisibility->getVisibility() != TypeVisibilityAttr::Hidden);
 }
 
+/// Calls `Visit` with what each name that the unit exports stands for.
+static void forEachExportedName(UnitContext &TU, const DeclContext *Context,
+                                llvm::function_ref<void(const Decl *)> Visit) {
+  for (const Decl *D : TU.declarationsIn(Context)) {
+    if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(D))
+      forEachExportedName(TU, cast<DeclContext>(D), Visit);
+    else if (D->isInExportDeclContext() && isa<NamedDecl>(D)) {
+      const NamedDecl *Meant = cast<NamedDecl>(D)->getUnderlyingDecl();
+      if (const auto *Template = dyn_cast<TemplateDecl>(Meant))
+        Meant = Template->getTemplatedDecl();
+      if (const auto *Alias = dyn_cast_or_null<TypedefNameDecl>(Meant))
+        Meant = definitionOf(Alias->getUnderlyingType());
+      if (Meant)
+        Visit(Meant);
+    }
+  }
+}
+
+/// The `export` may stand on any declaration, on another name, or on the
+/// template that it specializes.
+static bool isExportedFromModule(UnitContext &TU, const NamedDecl *D) {
+  static const char Walked = 0, Named = 0;
+  if (TU.AST.getCurrentNamedModule())
+    TU.Cache.remember(&Walked, nullptr, [&] {
+      forEachExportedName(TU, TU.AST.getTranslationUnitDecl(),
+                          [&](const Decl *Meant) {
+                            TU.Cache.remember(&Named, Meant->getCanonicalDecl(),
+                                              [] { return true; });
+                          });
+      return true;
+    });
+  if (const auto *Special = dyn_cast<ClassTemplateSpecializationDecl>(D);
+      Special && isExportedFromModule(
+                     TU, Special->getSpecializedTemplate()->getTemplatedDecl()))
+    return true;
+  return D->isInExportDeclContext() ||
+         TU.Cache.remember(&Named, D->getCanonicalDecl(), [] { return false; });
+}
+
 bool isExported(UnitContext &TU, const NamedDecl *D) {
   static const char Tag = 0;
   return TU.Cache.remember(&Tag, D, [&] {
     const auto *Record = dyn_cast<CXXRecordDecl>(D);
     if (hasExportAttribute(D) ||
-        (!isa<NamespaceDecl>(D) &&
-         (Record ? patternOf(Record) : D)->isInExportDeclContext()) ||
+        (!isa<NamespaceDecl>(D) && isExportedFromModule(TU, D)) ||
         (Record && hasExportMacro(TU, patternOf(Record))))
       return true;
     const DeclContext *Parent = D->getDeclContext()->getRedeclContext();

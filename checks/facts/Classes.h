@@ -65,6 +65,10 @@ struct Method {
   /// This is set if the class is editable and the method is not implicit.
   std::optional<MethodSpelling> Spelling;
 
+  /// A private method with a private result type makes a misspelt override an
+  /// error, as GoogleTest's `Setup()` does for `SetUp()`.
+  bool mayCatchTypo() const { return Private && PrivateResult; }
+
   bool operator==(const Method &) const = default;
   VTIDY_FIELDS(Self, Pattern, Name, Loc, Arity, Returns, Overrides,
                OverriddenPatterns, Pure, Final, Destructor, SaysVirtual,

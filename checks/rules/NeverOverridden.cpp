@@ -4,11 +4,10 @@
 
 namespace vtidy {
 
-/// `virtual void anchor();` pins the vtable to one unit. A private method with
-/// a private result type makes a misspelt override an error, as GoogleTest's
-/// `Setup()` does for `SetUp()`. Neither is meant to be overridden.
+/// `virtual void anchor();` pins the vtable to one unit. Neither that nor a
+/// method that catches a typo is meant to be overridden.
 static bool isDeliberate(Program &P, const Method &M) {
-  bool CatchesTypo = M.Private && M.PrivateResult;
+  bool CatchesTypo = M.mayCatchTypo();
   if ((!CatchesTypo && !M.Key) ||
       llvm::any_of(P.hierarchy().instancesOf(M.Pattern),
                    [&](const MethodRef &Each) {

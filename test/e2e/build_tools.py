@@ -30,7 +30,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_executable(p src/main.cpp src/track.cpp)
 target_compile_definitions(p PRIVATE RATE=8)
 """
-MAKEFILE = "p: main.o track.o\n\t$(CXX) $(LDFLAGS) $^ -o $@\n%.o: src/%.cpp src/track.h\n\t$(CXX) $(CXXFLAGS) -DRATE=8 -c $< -o $@\n"
+MAKEFILE = ("p: main.o track.o\n\t$(CXX) $(LDFLAGS) $^ -o $@\n"
+            "%.o: src/%.cpp src/track.h\n\t$(CXX) $(CXXFLAGS) -DRATE=8 -c $< -o $@\n")
 
 
 class BuildToolCase(TestCase):

@@ -43,7 +43,14 @@ class LargeTools(BuildToolCase):
         self.works("cmake", "--build", "build")
 
     def test_gcc_for_bare_metal(self):
-        self.cross("Generic", "arm-none-eabi-g++", "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 --specs=nosys.specs")
+        self.cross("Generic", "arm-none-eabi-g++",
+                   "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 --specs=nosys.specs")
+
+    def test_the_types_of_gcc_for_bare_metal(self):
+        self.project.write({"a.cpp": "#include <stdint.h>\nenum E { e };\nstatic_assert(sizeof(E) == 1);\n"
+                                     "int i; int_fast8_t *p = &i;\nunsigned long n; uint32_t *q = &n;\n"})
+        self.project.run("bear", "--", "arm-none-eabi-g++", "-c", "a.cpp")
+        self.assertEqual(self.project.report("--strict")["unparsed"], [])
 
     def test_mingw(self):
         self.cross("Windows", "x86_64-w64-mingw32-g++", "-include windows.h")

@@ -40,7 +40,8 @@ def generate(pick):
                 bases[base] = int(base[1:]) % 2 == 0
         inherited = [m for base in bases for each in sorted(lineage(classes, base)) for m in classes[each].introduces]
         classes[name] = Class(
-            name, bases, [f"{pick.choice(('get', 'run'))}{name}_{k}" for k in range(pick.randint(1, 2))], pick.random() < 0.5,
+            name, bases, [f"{pick.choice(('get', 'run'))}{name}_{k}" for k in range(pick.randint(1, 2))],
+            pick.random() < 0.5,
             sorted({m for m in inherited if inherited.count(m) > 1 or pick.random() < 0.3}))
     return classes
 
@@ -71,7 +72,8 @@ def library(classes):
     for c in classes.values():
         for method in c.introduces + c.overrides:
             says = f'puts("{c.name}::{method}");'
-            text += (f"auto {c.name}::{method}() -> {'Small' if method in c.introduces else 'Wide'} * {{ {says} return new Wide; }}\n"
+            text += (f"auto {c.name}::{method}() -> {'Small' if method in c.introduces else 'Wide'} * "
+                     f"{{ {says} return new Wide; }}\n"
                      if method.startswith("get") else f"void {c.name}::{method}() {{ {says} }}\n")
         text += f"{c.name} *make{c.name}() {{ return new {c.name}; }}\n"
     return text
@@ -79,7 +81,8 @@ def library(classes):
 
 def caller(classes):
     """Calls each method of each object, through the class itself and through the base that introduces it."""
-    calls = (f"static_cast<{through} *>(make{name}())->{method}(){'->n == 7 || (__builtin_trap(), 0)' * method.startswith('get')};"
+    calls = (f"static_cast<{through} *>(make{name}())->{method}()"
+             f"{'->n == 7 || (__builtin_trap(), 0)' * method.startswith('get')};"
              for name in classes for base in sorted(lineage(classes, name)) for method in classes[base].introduces
              for through in (name, base))
     return '#include "include/api.h"\nint main() {\n' + "\n".join(calls) + "\n}\n"
@@ -128,3 +131,29 @@ class Abi(TestCase):
         for seed in range(int(os.environ.get("VTIDY_SEEDS", 8))):
             with self.subTest(seed=seed):
                 self.check(seed)
+
+
+class Breaks(TestCase):
+    def breaks(self, header, old, new, *flags):
+        self.project.write({"include/i.h": header, "a.cpp": '#include "include/i.h"'})
+        self.project.commands(*(("a.cpp", f"c++ {each} -c a.cpp") for each in ("", *flags)))
+        self.project.vtidy("interfaces", "--write=abi.json", status=0)
+        self.project.vtidy("interfaces", "--against=abi.json", status=0)
+        self.project.write({"include/i.h": header.replace(old, new)})
+        return self.project.vtidy("interfaces", "--against=abi.json", status=1).stdout
+
+    def test_in_a_second_configuration(self):
+        self.assertIn("'void a()' moved from slot 0 to slot 1", self.breaks(
+            "struct I {\n#ifdef DBG\nvirtual void a(); virtual void b();\n#endif\nvirtual void c(); };",
+            "a(); virtual void b", "b(); virtual void a", "-DDBG"))
+
+    def test_a_template_base_that_loses_its_vtable(self):
+        self.assertIn("'void a()' was removed", self.breaks(
+            "template <class T> struct L { virtual void a(); void *x; }; struct P { virtual void p(); };"
+            "struct C : P, L<int> {};",
+            "virtual void a", "void a"))
+
+    def test_virtual_bases_with_no_virtual_method(self):
+        self.assertIn("virtual base 'V' moved", self.breaks(
+            "struct V { int v; }; struct W { int w; }; struct A : virtual V, virtual W {};",
+            "virtual V, virtual W", "virtual W, virtual V"))

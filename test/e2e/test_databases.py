@@ -145,7 +145,8 @@ class Databases(TestCase):
     def test_each_architecture_of_a_universal_binary(self):
         self.project.write({"b.cpp": OVERRIDE.replace("id()", "WHICH()"), "which.h":
                             "#ifdef __x86_64__\n#define WHICH id\n#else\n#define WHICH area\n#endif\n"})
-        self.project.commands(("b.cpp", "clang++ --target=arm64-apple-macos11 -arch arm64 -arch x86_64 -include which.h -c b.cpp"))
+        self.project.commands(("b.cpp",
+                               "clang++ --target=arm64-apple-macos11 -arch arm64 -arch x86_64 -include which.h -c b.cpp"))
         report = self.project.report("--strict")
         self.assertEqual((report["summary"]["units"], report["findings"]), (2, []))
 
@@ -158,7 +159,8 @@ class Databases(TestCase):
         self.project.write({"pch/all.h": "#define OK\n"})
         for output, flags in (("p.gch/c++", "-include p"), ("p.pch/c++.pch", "-Xclang -include-pch -Xclang p.pch/c++.pch"),
                               ("p.p/all.h.pch", "-include-pch p.p/all.h.pch")):
-            self.project.commands(("pch/all.h", f"c++ -x c++-header -c pch/all.h -o {output}"), ("a.cpp", f"c++ {flags} -c a.cpp"))
+            self.project.commands(("pch/all.h", f"c++ -x c++-header -c pch/all.h -o {output}"),
+                                  ("a.cpp", f"c++ {flags} -c a.cpp"))
             self.is_clean()
 
 

@@ -77,7 +77,7 @@ class Clangd(TestCase):
         self.start()
         found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
         text = self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
-        self.assertIn("(misc-*)\n  /* NOLINT(vtidy-never-overridden) */ virtual", text)
+        self.assertIn("(misc-*)\n  virtual void /* NOLINT(vtidy-never-overridden) */ f", text)
         self.assertEqual(self.show("a.cpp", text), {})
 
     def test_a_note_lies_in_a_header_of_the_preamble(self):
@@ -102,7 +102,8 @@ class Clangd(TestCase):
         found = self.open_and_wait_for({"never-overridden"})
         self.show("b.cpp", OVERRIDE)
         self.editor.save(self.project.root / "b.cpp", OVERRIDE)
-        titles = [action["title"] for action in self.editor.quick_fixes(self.project.root / "shape.h", found["never-overridden"])]
+        titles = [action["title"] for action in self.editor.quick_fixes(self.project.root / "shape.h",
+                                                                        found["never-overridden"])]
         self.assertLessEqual(set(titles), {"Suppress vtidy-never-overridden here"})
         self.wait_for(set())
         self.editor.hide(self.project.root / "b.cpp")
@@ -126,6 +127,26 @@ class Clangd(TestCase):
         self.assertEqual(self.show("shape.h", SHAPE, opens=True), {})
         found = self.show("shape.h", SHAPE.replace("};", "virtual void more() {}\n};"))
         self.assertIn("Shape::more", found["never-overridden"]["message"])
+        self.assertEqual(self.show("shape.h", SHAPE), {})
+        self.project.write({"known.json": '{"version": 2, "findings": {}}'})
+        self.wait_for({"never-overridden"})
+
+    def test_it_indexes_once_there_is_a_database(self):
+        self.project.write({"shape.h": SHAPE, "a.cpp": CIRCLE})
+        self.project.git()
+        self.start()
+        self.assertEqual(self.show("shape.h", SHAPE, opens=True), {})
+        self.project.commands(("a.cpp", "c++ -c a.cpp"), path="build/compile_commands.json")
+        self.wait_for({"never-overridden"})
+
+    def test_suppressing_leaves_a_raw_string_alone(self):
+        code = 'auto *s = R"(one\ntwo)"; struct A { virtual void f(); };\n'
+        self.project.create({"a.cpp": code})
+        self.start()
+        found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
+        text = self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+        self.assertIn('R"(one\ntwo)";', text)
+        self.assertEqual(self.show("a.cpp", text), {})
 
     def test_init_keeps_the_default_checks_of_clangd(self):
         self.project.create({"a.cpp": "auto f(int x) { return sizeof(sizeof(x)); }"})
@@ -142,7 +163,8 @@ template <class T> struct Node {
 };
 template <class T> void wipe(T &object) { memset((void *)&object, 0, sizeof object); }
 """
-        self.project.create({"node.h": header, "a.cpp": '#include "node.h"\nstruct Leaf : Node<int> { void visit() override; };\n'
+        self.project.create({"node.h": header,
+                             "a.cpp": '#include "node.h"\nstruct Leaf : Node<int> { void visit() override; };\n'
                              "void f() { Leaf leaf; wipe(leaf); }\n"})
         self.project.vtidy("index")
         self.start()

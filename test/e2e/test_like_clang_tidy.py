@@ -90,7 +90,8 @@ class LikeClangTidy(TestCase):
 
     @unittest.skipIf(LLVM_MAJOR < 22, "clang-tidy has RemovedArgs from version 22")
     def test_removed_arguments(self):
-        self.project.create({"a.cpp": SHAPE + "#ifdef BAD\n#error\n#endif\n", ".clang-tidy": "RemovedArgs: [-DBAD]\n"}, "-DBAD")
+        self.project.create({"a.cpp": SHAPE + "#ifdef BAD\n#error\n#endif\n", ".clang-tidy": "RemovedArgs: [-DBAD]\n"},
+                            "-DBAD")
         self.assertEqual(self.project.report("--strict")["unparsed"], [])
 
     def test_a_file_that_clang_tidy_passes_over(self):
@@ -100,3 +101,16 @@ class LikeClangTidy(TestCase):
         # The user would not expect vtidy's own settings to be lost.
         self.project.write({".clang-tidy": "AnalyzeTemporaryDtors: false\nChecks: vtidy-*\n"})
         self.project.vtidy("check", status=2)
+
+    def test_header_filters(self):
+        self.project.create({"a.cpp": '#include "src/a.h"\n#include "lib/b.h"\n',
+                             **{f"{path}.h": "struct %s { %s() { f(); } virtual void f() = 0; };" % (path[-1], path[-1])
+                                for path in ("src/a", "lib/b")}})
+        for filters in ("HeaderFilterRegex: src/", "HeaderFilterRegex: .*\nExcludeHeaderFilterRegex: '^\\./lib'"):
+            self.project.write({".clang-tidy": f"Checks: '-*,vtidy-call-in-ctor'\n{filters}\n"})
+            self.assertEqual(re.findall(r"(\w)\.h:1:\d+: warning", self.tidy("a.cpp")), ["a"])
+            self.assertEqual(self.project.names(), ["a::a"])
+
+    def test_a_nolint_block_with_no_end(self):
+        self.project.create({"a.cpp": "// NOLINTBEGIN\n" + SHAPE})
+        self.assertIn("unmatched 'NOLINTBEGIN'", self.project.vtidy("check", status=1).stderr)

@@ -74,8 +74,10 @@ class Linked(TestCase):
             self.assertEqual(" is linked" in self.project.vtidy("linked", "--entry=m.cpp", "--why=enrol").stdout, linked)
             return linked
 
-        self.project.write({"k.h": "struct K { virtual void key(); virtual void other(); };\ninline void use() { K().other(); }",
-                            "k.cpp": '#include "k.h"\nvoid K::other() {}\nint enrol() { return 1; }\nint enrolled = enrol();'})
+        self.project.write({"k.h": "struct K { virtual void key(); virtual void other(); };\n"
+                                   "inline void use() { K().other(); }",
+                            "k.cpp": '#include "k.h"\nvoid K::other() {}\nint enrol() { return 1; }\n'
+                                     'int enrolled = enrol();'})
         self.project.commands(("k.cpp", "g++ -c k.cpp -o lib.dir/k.o"), ("m.cpp", "g++ -c m.cpp -o app.dir/m.o"))
         self.assertFalse(pulled("int main() {}"))
         self.assertTrue(pulled("void K::key() {}\nint main() {}"))
@@ -139,8 +141,10 @@ class Interfaces(TestCase):
                              "a.cpp": '#include "include/api.h"\nstruct Own { virtual void f(); };'})
 
     def test_version_1_has_a_covariant_slot_under_the_result_of_the_base(self):
-        self.project.create({"include/api.h": "struct X { virtual ~X(); long x; }; struct Y { long y; }; struct XY : X, Y {};"
-                             "struct A { virtual Y *get(); }; struct B : A { XY *get(); };", "a.cpp": '#include "include/api.h"',
+        self.project.create({"include/api.h": "struct X { virtual ~X(); long x; }; struct Y { long y; };"
+                                              " struct XY : X, Y {};"
+                             "struct A { virtual Y *get(); }; struct B : A { XY *get(); };",
+                             "a.cpp": '#include "include/api.h"',
                              "abi.json": '{"interfaces": {"B": [["Y * get()", "Y * get()"]]}, "version": 1}'})
         self.assertIn("0 breaking changes", self.project.vtidy("interfaces", "--against=abi.json", status=0).stderr)
 

@@ -166,6 +166,9 @@ DECLINES = [
 };
 struct D : B { int dead() override { return 1; } };
 """ + MAIN),
+    ("'B::Live' may be there to make a misspelt override an error",
+     "class B {\n  struct SayLive {};\n  virtual SayLive *Live() { return nullptr; }  // HERE\n"
+     "public:\n  virtual int live() { return 0; }\n};\nstruct D : B {};\n" + MAIN),
     ("'B' would stop being polymorphic",
      "struct B { virtual int dead() { return 0; } };  // HERE\nint main() { B b; }\n"),
     ("the comment on 'B::dead' invites overriding",

@@ -94,6 +94,12 @@ class Init(TestCase):
             self.assertEqual(self.project.read(".clang-tidy"), first)
         self.assertIn("cannot record", self.project.vtidy("init", "--config={}", status=2).stderr)
 
+    def test_it_records_a_flag_that_comes_twice(self):
+        self.project.create({"a.cpp": "A a; B b;", "a.h": "struct A {};", "b.h": "struct B {};"})
+        for _ in range(2):
+            self.project.vtidy("init", *(f"--extra-arg={word}" for word in ("-include", "a.h", "-include", "b.h")))
+            self.assertEqual(self.project.read(".clang-tidy").count("-include"), 2)
+
     def test_a_check_that_is_turned_off_stays_off(self):
         self.shapes().write({".clang-tidy": "Checks: 'misc-*,-vtidy-could-be-final'\n"})
         self.project.vtidy("init", status=0)

@@ -92,7 +92,8 @@ class Preambles(TestCase):
                  "template <class T> using BaseOf = typename Pick<T *>::type;\n")
         self.assertEqual(self.same('#include "base.h"\n#include "trait.h"\n'
                                    'template <class T> struct Pick<T *> { using type = Base; };\n#include "common.h"\n',
-                                   {"trait.h": trait}, '#include "trait.h"\nstruct S : BaseOf<int> { int f(); };\n'), (4, ["S"]))
+                                   {"trait.h": trait}, '#include "trait.h"\nstruct S : BaseOf<int> { int f(); };\n'),
+                         (4, ["S"]))
 
     def test_a_header_under_a_second_name(self):
         self.project.write({"base.h": BASE})

@@ -1,9 +1,10 @@
 """`vtidy check --since` reports what an earlier commit does not have."""
 import re
 
-from harness import CIRCLE, OVERRIDE, SHAPE, Project, TestCase
+from harness import CIRCLE, OVERRIDE, SHAPE, VTIDY, Project, TestCase
 
-WIPE = 'extern "C" void *memset(void *, int, decltype(sizeof 0));\n#include "shape.h"\nvoid wipe(Shape &a, Shape &b) {\n%s}\n'
+WIPE = ('extern "C" void *memset(void *, int, decltype(sizeof 0));\n#include "shape.h"\n'
+        "void wipe(Shape &a, Shape &b) {\n%s}\n")
 OLD_LINE, NEW_LINE = "  memset((void *)&a, 0, sizeof a);\n", "  memset((void *)&b, 1, sizeof b);\n"
 CALLS_ID = SHAPE.replace("};", "  Shape() { id(); }\n};")
 
@@ -114,3 +115,32 @@ class Since(TestCase):
         clone.run("git", "clone", "--depth=1", self.project.root.as_uri(), ".")
         clone.commands(("a.cpp", "c++ -c a.cpp"))
         fails(clone, "HEAD~", "this clone is shallow")
+
+    def test_generated_files_that_include_new_ones(self):
+        def configure(sources, headers):
+            self.project.write({"CMakeLists.txt": f"cmake_minimum_required(VERSION 3.20)\nproject(p CXX)\n"
+                                f"add_library(l {sources})\ntarget_precompile_headers(l PRIVATE {headers})\n"})
+            self.project.run("cmake", "-B", "build", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        self.project.write({".gitignore": "build\n", "shape.h": "#pragma once\n" + SHAPE, "a.cpp": CIRCLE})
+        configure("a.cpp", "shape.h")
+        self.project.git()
+        self.project.write({"n.cpp": "int n;", "n.h": "struct New { virtual void f(); };"})
+        configure("a.cpp n.cpp", "shape.h n.h")
+        self.project.run("git", "add", ".")
+        self.assertEqual(self.new(), [("New::f", "remark", 1)])
+
+    def test_a_new_source_that_the_database_lacks_is_named(self):
+        self.commit({})
+        self.project.write({"w.cpp": WIPE % OLD_LINE})
+        self.project.run("git", "add", ".")
+        self.assertIn("lacks 1 new source, such as w.cpp", self.project.vtidy("check", "--since=HEAD").stderr)
+
+    def test_an_untracked_source_does_not_stop_a_commit(self):
+        self.commit({})
+        self.project.write({".git/hooks/pre-commit": f"#!/bin/sh\nexec '{VTIDY}' check --since=HEAD\n",
+                            "w.cpp": WIPE % OLD_LINE})
+        (self.project.root / ".git/hooks/pre-commit").chmod(0o755)
+        self.configure()
+        self.project.run("git", "commit", "--allow-empty", "-m", "nothing")
+        self.project.run("git", "add", "w.cpp")
+        self.project.run("git", "commit", "-m", "wipe", status=1)

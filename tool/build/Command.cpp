@@ -209,6 +209,15 @@ static std::vector<std::string> translate(llvm::ArrayRef<std::string> Given) {
     if (Given[I] == "-fcoroutines") {
       Result.insert(Result.end(), {"-Xclang", "-fcoroutines",
                                    "-D__cpp_impl_coroutine=201902L"});
+    } else if (StringRef Limit = Given[I];
+               Limit.consume_front("-fconstexpr-ops-limit=")) {
+      // Clang takes no more than an int.
+      Result.push_back("-fconstexpr-steps=" +
+                       (Limit.size() < 10 ? Limit.str() : "2000000000"));
+    } else if (StringRef List = Given[I]; List.consume_front("-Wp,-MD,") ||
+                                          List.consume_front("-Wp,-MMD,")) {
+      if (StringRef Rest = List.split(',').second; !Rest.empty())
+        Result.push_back(("-Wp," + Rest).str());
     } else if (Given[I] == "-fmodules" && !IsClang) {
       Result.emplace_back("-fmodules-ts");
     } else if (I + 3 < Given.size() && Given[I] == "-Xclang" &&

@@ -79,9 +79,16 @@ static llvm::Expected<std::vector<Command>> readFlags(StringRef Path) {
   StringRef Top = path::parent_path(Path);
   Build Layout;
   std::vector<Command> Commands;
-  for (const std::string &Source : readCheckout(Top, {}, Layout).Files) {
-    if ((!isSourceFile(Source) && !isModuleFile(Source)) ||
-        isWithinAny(Source, Layout.Foreign) || path::is_absolute(Source))
+  auto Files = readCheckout(Top, {}, Layout).Files;
+  std::erase_if(Files, [&](const std::string &Each) {
+    return isWithinAny(Each, Layout.Foreign) || path::is_absolute(Each);
+  });
+  auto IsUnit = [](StringRef Each) {
+    return isSourceFile(Each) || isModuleFile(Each);
+  };
+  bool HeaderOnly = llvm::none_of(Files, IsUnit);
+  for (const std::string &Source : Files) {
+    if (HeaderOnly ? !isHeaderFile(Source) : !IsUnit(Source))
       continue;
     std::string File = absolutePath(Source, Top), Problem;
     std::string Folder = findUpwards(path::parent_path(File), FlagsName);
@@ -97,6 +104,8 @@ static llvm::Expected<std::vector<Command>> readFlags(StringRef Path) {
                   .front()
                   .CommandLine};
     C.Arguments.front() = "clang++";
+    if (HeaderOnly)
+      C.Arguments.insert(C.Arguments.begin() + 1, "-xc++-header");
     if (llvm::Error Fault = addCommand(std::move(C), Commands))
       return Fault;
   }

@@ -75,6 +75,8 @@ static void respell(Command &C, llvm::ArrayRef<NvccOption> Options) {
   std::vector<std::string> Given = std::exchange(C.Arguments, {});
   for (size_t I = 0; I < Given.size(); ++I) {
     auto [Name, Value] = StringRef(Given[I]).split('=');
+    if (Name.size() > 2 && Name.starts_with("-I"))
+      std::tie(Name, Value) = std::pair("-I", StringRef(Given[I]).substr(2));
     const NvccOption *Known = llvm::find_if(Options, [Flag = Name](auto &Each) {
       return Each.Short == Flag || Each.Long == Flag;
     });

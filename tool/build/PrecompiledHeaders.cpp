@@ -7,14 +7,29 @@
 namespace vtidy {
 
 using llvm::StringRef;
+namespace path = llvm::sys::path;
 
 /// The name by which `-include` finds `NAME.gch`, or any file in a folder of
-/// that name; "" for any other output.
+/// that name. Any other output has only its own path.
 static std::string includedAs(StringRef Output) {
-  for (StringRef Path : {Output, llvm::sys::path::parent_path(Output)})
+  for (StringRef Path : {Output, path::parent_path(Output)})
     if (Path.consume_back(".gch") || Path.consume_back(".pch"))
       return realPath(Path);
-  return "";
+  return Output.empty() ? "" : realPath(Output);
+}
+
+/// An `#include` finds `NAME.gch` in a folder that has no `NAME`.
+static void addSourceFolders(Command &C,
+                             const llvm::StringMap<std::string> &Sources) {
+  std::set<std::string> Searched, Wanted;
+  for (StringRef Folder : includeFoldersOf(C))
+    Searched.insert(realPath(absolutePath(Folder, C.Directory)));
+  for (const auto &[Name, Source] : Sources)
+    if (path::filename(Name) == path::filename(Source) &&
+        Searched.contains(path::parent_path(Name).str()) &&
+        !llvm::sys::fs::exists(Name))
+      Wanted.insert(("-idirafter" + path::parent_path(Source)).str());
+  llvm::append_range(C.Arguments, Wanted);
 }
 
 void usePrecompiledSources(llvm::MutableArrayRef<Command> Commands) {
@@ -22,11 +37,12 @@ void usePrecompiledSources(llvm::MutableArrayRef<Command> Commands) {
   for (const Command &C : Commands)
     for (const std::string &Output : C.Objects)
       // CMake compiles an empty source, and names the header to each unit too.
-      if (std::string Name = includedAs(Output);
-          !Name.empty() && !isSourceFile(C.File))
-        Sources[Name] = C.File;
+      if (!isSourceFile(C.File))
+        Sources[includedAs(Output)] = C.File;
 
   for (Command &C : Commands) {
+    if (!Sources.empty())
+      addSourceFolders(C, Sources);
     std::vector<std::string> &Flags = C.Arguments;
     bool NamesSource = false;
     std::string Own = includedAs(C.Precompiled);

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 namespace vtidy {
 
@@ -92,6 +93,9 @@ llvm::Expected<Revision> readRevision(StringRef Root, StringRef Name) {
   Revision Old;
   if (llvm::Error Fault = readChanges(Root, *Commit, Old.Files))
     return Fault;
+  // In a commit hook, what git does not track is no part of the change either.
+  if (llvm::sys::Process::GetEnv("GIT_INDEX_FILE"))
+    return Old;
   llvm::Expected<std::string> Others =
       askGit(Root, {"ls-files", "-z", "--others", "--exclude-standard"});
   if (!Others)

@@ -36,6 +36,7 @@ static CommandLine questionFor(const Command &C, const std::string &Compiler) {
         Flag.consume_front("--sysroot="))
       Question.push_back("--sysroot=" + absolutePath(Flag, C.Directory));
     else if (Flag.starts_with("-nostdinc") || Flag.starts_with("-stdlib=") ||
+             Flag.ends_with("-short-enums") ||
              (Flag.starts_with("-m") && Flag != "-mllvm"))
       Question.push_back(Flag.str());
   return Question;
@@ -93,8 +94,17 @@ static CommandLine lookAround(const Command &C) {
     return {};
   CommandLine Flags;
   if (Machine.isArch32Bit())
-    Flags = {"-U__INT32_TYPE__", "-D__INT32_TYPE__=long int",
-             "-U__UINT32_TYPE__", "-D__UINT32_TYPE__=long unsigned int"};
+    for (auto [Name, Type] : {std::pair("INT32", "long"),
+                              {"INT_LEAST32", "long"},
+                              {"INT_FAST8", "int"},
+                              {"INT_FAST16", "int"}})
+      for (auto [Letter, Sign] : {std::pair("", ""), {"U", "unsigned "}}) {
+        std::string Macro = std::string("__") + Letter + Name + "_TYPE__";
+        Flags.insert(Flags.end(),
+                     {"-U" + Macro, "-D" + Macro + "=" + Sign + Type});
+      }
+  if (Machine.isARM() && !llvm::is_contained(C.Arguments, "-fno-short-enums"))
+    Flags.emplace_back("-fshort-enums");
   if (llvm::is_contained(C.Arguments, "-nostdinc"))
     return Flags;
   for (const char *Middle : {"/", "/lib/"}) {

@@ -58,15 +58,19 @@ std::optional<Object> suppressHere(const Object &Diagnostic,
       [](char C) { return C == ' ' || C == '\t'; });
   StringRef Above = Text.take_front(Start).drop_back(Start > 0 ? 1 : 0);
   Above = Above.substr(Above.rfind('\n') + 1).rtrim();
-  // A line in between would part those two.
-  std::string Comment =
-      Above.contains("NOLINTNEXTLINE") || Above.ends_with("\\")
-          ? "/* NOLINT(" + F->Check + ") */ "
-          : ("// NOLINTNEXTLINE(" + F->Check + ")" + Text.detectEOL() +
-             Indentation)
-                .str();
+  // A line in between would part those two. And nothing may come before a byte
+  // order mark, or into a raw string that ends on this line.
+  bool OnTheLine = Above.contains("NOLINTNEXTLINE") || Above.ends_with("\\") ||
+                   Text.slice(Start, F->Loc.Offset).find_first_of("\"\xEF") !=
+                       StringRef::npos;
+  std::string Comment = OnTheLine ? "/* NOLINT(" + F->Check + ") */ "
+                                  : ("// NOLINTNEXTLINE(" + F->Check + ")" +
+                                     Text.detectEOL() + Indentation)
+                                        .str();
   auto At = [&] {
-    return Object{{"line", F->Loc.Line - 1}, {"character", Indentation.size()}};
+    return OnTheLine ? *Diagnostic.getObject("range")->getObject("start")
+                     : Object{{"line", F->Loc.Line - 1},
+                              {"character", Indentation.size()}};
   };
   Object Edit{{"range", Object{{"start", At()}, {"end", At()}}},
               {"newText", Comment}};

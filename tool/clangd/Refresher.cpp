@@ -1,4 +1,5 @@
 #include "clangd/Refresher.h"
+#include "build/FindDatabase.h"
 #include "clangd/ClangdSettings.h"
 #include "config/Config.h"
 #include "facts/Paths.h"
@@ -16,7 +17,7 @@ namespace path = llvm::sys::path;
 /// Changes when the file is written or replaced.
 static Id versionOf(StringRef File) {
   llvm::sys::fs::file_status Status;
-  if (llvm::sys::fs::status(File, Status))
+  if (llvm::sys::fs::status(File, Status) || is_directory(Status))
     return Id::None;
   return combine(
       Id(Status.getUniqueID().getFile()),
@@ -24,9 +25,9 @@ static Id versionOf(StringRef File) {
 }
 
 Refresher::Refresher(std::string Tool, std::vector<std::string> Flags,
-                     std::function<void(const std::string &)> OnNewIndex)
+                     Listener OnChange)
     : Tool(std::move(Tool)), Flags(std::move(Flags)),
-      OnNewIndex(std::move(OnNewIndex)), Worker([this] { run(); }) {}
+      OnChange(std::move(OnChange)), Worker([this] { run(); }) {}
 
 void Refresher::stop() {
   {
@@ -122,12 +123,22 @@ void Refresher::index(const std::string &File, Seen &Project) {
 void Refresher::look(const std::string &File, Seen &Project) {
   std::shared_ptr<ProjectIndex> Stored = ProjectIndex::find(File);
   Id Databases = Id::None;
+  auto Watch = [&](StringRef Path, StringRef Folder) {
+    Databases = combine(Databases, Folder.empty()
+                                       ? Id::None
+                                       : versionOf(absolutePath(Path, Folder)));
+  };
   if (Stored)
     for (const std::string &Each : Stored->head().Databases)
-      Databases =
-          combine(Databases, versionOf(absolutePath(Each, Stored->root())));
+      Watch(Each, Stored->root());
+  else
+    for (const std::string &Usual :
+         {DatabaseName.str(), ("build/" + DatabaseName).str()})
+      Watch(Usual, findUpwards(path::parent_path(File), Usual));
   Id Before = std::exchange(Project.Databases, Databases);
-  if ((Before != Id::None && Before != Databases) ||
+  bool HadIndex = std::exchange(Project.Indexed, Stored != nullptr);
+  if ((Before != Id::None && Before != Databases &&
+       HadIndex == Project.Indexed) ||
       (!Project.Failed && (!Stored || !Stored->isCurrent())))
     index(File, Project);
 }
@@ -141,8 +152,21 @@ static std::string projectOf(StringRef File) {
   return path::parent_path(File).str();
 }
 
+/// Changes with the file's `.clang-tidy` files and its baseline.
+static Id settingsVersionOf(StringRef File) {
+  Options None;
+  Id Version = versionOf(absolutePath(
+      Config(None).in(path::parent_path(File)).value(option::Baseline),
+      projectOf(File)));
+  for (StringRef Folder = path::parent_path(File); !Folder.empty();
+       Folder = path::parent_path(Folder))
+    Version = combine(Version, versionOf(absolutePath(".clang-tidy", Folder)));
+  return Version;
+}
+
 void Refresher::run() {
   std::map<std::string, Seen> Projects;
+  std::map<std::string, Id> Configured;
   steady_clock::duration Pause{};
   while (true) {
     std::unique_lock Lock(Guard);
@@ -161,6 +185,11 @@ void Refresher::run() {
          llvm::concat<const std::string>(Files, Written))
       ByProject[projectOf(File)].push_back(File);
     steady_clock::time_point Start = steady_clock::now();
+    for (const std::string &File : Files)
+      if (Id Now = settingsVersionOf(File),
+          Before = std::exchange(Configured[File], Now);
+          Before != Id::None && Before != Now)
+        OnChange(File, /*NewSettings=*/true);
     bool Idle = true;
     for (const auto &[Root, Own] : ByProject) {
       Seen &Project = Projects[Root];
@@ -172,7 +201,8 @@ void Refresher::run() {
       Idle = false;
       Due.insert(Own.begin(), Own.end());
     }
-    llvm::for_each(Due, OnNewIndex);
+    for (const std::string &File : Due)
+      OnChange(File, /*NewSettings=*/false);
     // In a large project, even looking takes a while.
     constexpr int PausesForEachLook = 20;
     Pause = std::chrono::seconds(1) +

@@ -16,10 +16,12 @@ namespace vtidy {
 class Refresher {
 public:
   /// `Tool` is the path of `vtidy`, and `Flags` are for `vtidy index`.
-  /// `OnNewIndex` is given each open file whose index was replaced, by
-  /// whomever.
+  /// `OnChange` is given each open file whose index was replaced, by whomever,
+  /// or whose `.clang-tidy` or baseline has changed.
+  using Listener =
+      std::function<void(const std::string &File, bool NewSettings)>;
   Refresher(std::string Tool, std::vector<std::string> Flags,
-            std::function<void(const std::string &File)> OnNewIndex);
+            Listener OnChange);
   Refresher(const Refresher &) = delete;
   Refresher &operator=(const Refresher &) = delete;
   ~Refresher() { stop(); }
@@ -30,7 +32,7 @@ public:
   void open(const std::string &File);
   void close(const std::string &File);
   void save(const std::string &File);
-  /// Has `OnNewIndex` called for the file, in any case.
+  /// Has `OnChange` called for the file, in any case.
   void recheck(const std::string &File);
   /// The folder that clangd was told to take its commands from.
   void setDatabase(std::string Folder);
@@ -42,6 +44,7 @@ private:
   struct Seen {
     Id Index = Id::None;
     Id Databases = Id::None;
+    bool Indexed = false;
     /// Indexing is not tried again and again, but after the next save.
     bool Failed = false;
   };
@@ -53,7 +56,7 @@ private:
 
   std::string Tool;
   std::vector<std::string> Flags;
-  std::function<void(const std::string &)> OnNewIndex;
+  Listener OnChange;
   std::mutex Guard;
   std::condition_variable Wake;
   bool Stopping = false, Indexing = false, Opened = false;

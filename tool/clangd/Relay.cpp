@@ -90,12 +90,12 @@ void Relay::checked(CheckedFile File) {
   Index->recheck(Path);
 }
 
-void Relay::parseAgain(const std::string &File) {
+void Relay::parseAgain(const std::string &File, bool NewSettings) {
   std::scoped_lock InOrder(Writing);
   std::unique_lock Lock(Guard);
   auto Known = Open.find(File);
   if (!ToClangd || Known == Open.end() || !Known->second.Checked ||
-      !isOutdated(*Known->second.Checked))
+      (!NewSettings && !isOutdated(*Known->second.Checked)))
     return;
   Value Change = Object{
       {"jsonrpc", "2.0"},

@@ -47,7 +47,7 @@ private:
   bool amend(llvm::json::Object &Message);
   void amendActions(const Question &Asked, llvm::json::Array &Actions);
   const CheckedFile *checkedAt(llvm::StringRef Uri) const;
-  void parseAgain(const std::string &File);
+  void parseAgain(const std::string &File, bool NewSettings);
 
   std::FILE *FromEditor = nullptr, *ToEditor = nullptr;
   std::FILE *FromClangd = nullptr, *ToClangd = nullptr;

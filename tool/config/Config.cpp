@@ -153,6 +153,8 @@ const Config::Folder &Config::read(StringRef Path) {
   Result.EnablesOurs = matchesOurs(Globs);
   Result.DisablesAll =
       !splitGlobs(Globs).empty() && splitGlobs(Globs).back() == "-*";
+  if (!Merged.HeaderFilterRegex.value_or("").empty())
+    Result.ChosenHeaders.emplace(*Merged.HeaderFilterRegex);
   if (!Merged.ExcludeHeaderFilterRegex.value_or("").empty())
     Result.ExcludedHeaders.emplace(*Merged.ExcludeHeaderFilterRegex);
 
@@ -171,10 +173,16 @@ const Settings &Config::of(StringRef File, StringRef Root) {
   // At the top, globs that do not name our checks leave the default ones on.
   bool TurnedOff = (Here.DisablesAll && !Top.DisablesAll) ||
                    (Top.EnablesOurs && !Here.EnablesOurs);
-  return TurnedOff || (Here.ExcludedHeaders && !isSourceFile(File) &&
-                       Here.ExcludedHeaders->match(File))
-             ? Here.Exempt
-             : Here.For;
+  // clang-tidy matches the path as the compile command leads to it.
+  auto Matches = [&](const llvm::Regex &Filter) {
+    std::string Short = storedPath(File, Root);
+    return Filter.match(File) || Filter.match(Short) ||
+           Filter.match("./" + Short);
+  };
+  bool Filtered = !isSourceFile(File) && !isModuleFile(File) &&
+                  ((Here.ChosenHeaders && !Matches(*Here.ChosenHeaders)) ||
+                   (Here.ExcludedHeaders && Matches(*Here.ExcludedHeaders)));
+  return TurnedOff || Filtered ? Here.Exempt : Here.For;
 }
 
 std::vector<std::string> Config::findBuildFolders(StringRef Start) {

@@ -32,7 +32,7 @@ public:
   /// For the files in a folder, which is absolute.
   const Settings &in(llvm::StringRef Folder) { return read(Folder).For; }
   /// For one file of the project at `Root`. It has no checks if its folder
-  /// turns them off, or `ExcludeHeaderFilterRegex` matches it.
+  /// turns them off, or it is a header that the filters leave out.
   const Settings &of(llvm::StringRef File, llvm::StringRef Root);
   /// Applies `RemovedArgs`, `ExtraArgs` and --extra-arg.
   void adjust(Command &C);
@@ -51,7 +51,7 @@ private:
     /// The same with no checks.
     Settings Exempt;
     std::vector<std::string> Before, After, Removed;
-    std::optional<llvm::Regex> ExcludedHeaders;
+    std::optional<llvm::Regex> ChosenHeaders, ExcludedHeaders;
     /// Whether clang-tidy would run one of our checks here, and none at all.
     bool EnablesOurs = false, DisablesAll = false;
   };

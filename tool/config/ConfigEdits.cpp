@@ -219,19 +219,31 @@ llvm::Expected<std::string> setOption(StringRef Text, StringRef Key,
   return Edits.choose(*Wanted, "add `" + Entry + "` to its CheckOptions");
 }
 
-llvm::Expected<std::string> addExtraArg(StringRef Text, StringRef Flag) {
+static llvm::Expected<std::string> addExtraArg(StringRef Text, StringRef Flag) {
   llvm::Expected<ClangTidyOptions> Wanted = optionsIn(Text);
   if (!Wanted)
     return Wanted.takeError();
   if (!Wanted->ExtraArgs)
     Wanted->ExtraArgs.emplace();
-  if (!llvm::is_contained(*Wanted->ExtraArgs, Flag))
-    Wanted->ExtraArgs->push_back(Flag.str());
+  Wanted->ExtraArgs->push_back(Flag.str());
   Attempts Edits(Text);
   if (auto *List = llvm::dyn_cast_or_null<yaml::SequenceNode>(
           Edits.find("ExtraArgs", " [" + singleQuoted(Flag) + "]")))
     Edits.append(*List, singleQuoted(Flag));
   return Edits.choose(*Wanted, "add '" + Flag + "' to its ExtraArgs");
+}
+
+llvm::Expected<std::string> addExtraArgs(StringRef Text,
+                                         llvm::ArrayRef<std::string> Flags) {
+  llvm::Expected<ClangTidyOptions> Old = optionsIn(Text);
+  if (!Old)
+    return Old.takeError();
+  llvm::Expected<std::string> Result = Text.str();
+  if (!Old->ExtraArgs || std::ranges::search(*Old->ExtraArgs, Flags).empty())
+    for (const std::string &Flag : Flags)
+      if (Result)
+        Result = addExtraArg(*Result, Flag);
+  return Result;
 }
 
 /// What clangd runs while `Checks` is empty.

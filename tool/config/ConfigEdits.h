@@ -4,6 +4,7 @@
 #ifndef VTIDY_CONFIG_CONFIGEDITS_H
 #define VTIDY_CONFIG_CONFIGEDITS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace vtidy {
@@ -16,9 +17,9 @@ llvm::Expected<std::string> addChecks(llvm::StringRef Text,
 /// Sets one of the `CheckOptions`.
 llvm::Expected<std::string> setOption(llvm::StringRef Text, llvm::StringRef Key,
                                       llvm::StringRef Value);
-/// Appends to `ExtraArgs`.
-llvm::Expected<std::string> addExtraArg(llvm::StringRef Text,
-                                        llvm::StringRef Flag);
+/// Appends to `ExtraArgs`, unless it has these flags in a row.
+llvm::Expected<std::string> addExtraArgs(llvm::StringRef Text,
+                                         llvm::ArrayRef<std::string> Flags);
 
 /// `Database` is the folder of the compile database, or "" where clangd finds
 /// it unaided. `ClangTidy` is the text of `.clang-tidy`.

@@ -13,6 +13,8 @@ struct Vtable {
   std::string Of;
   /// The signature in each slot.
   std::vector<std::string> Slots;
+
+  bool operator==(const Vtable &) const = default;
 };
 
 /// What code that was compiled against a class relies on.
@@ -20,6 +22,8 @@ struct Interface {
   /// The primary one first.
   std::vector<Vtable> Vtables;
   std::vector<BaseAccess> Bases;
+
+  bool operator==(const Interface &) const = default;
 };
 
 /// By the name of the class.

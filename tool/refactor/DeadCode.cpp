@@ -297,6 +297,12 @@ MaybeGap RemovalPlanner::showNoUncompiledHelper(const Edit &Cut) const {
 }
 
 std::string RemovalPlanner::findObstacle(const Removable &Each) {
+  if (Each.Methods.size() == 1)
+    if (const MethodRef &M = Each.Methods.front(); M.Is->mayCatchTypo())
+      return gap(placeOf(P, M.Is->Loc),
+                 "'{0}' may be there to make a misspelt override an error",
+                 M.name())
+          .explain();
   for (const MethodRef &M : Each.Methods) {
     for (const MaybeGap &Found : {showNotCalled(M), showStaysAbstract(M)})
       if (Found)

@@ -57,7 +57,7 @@ static Object codeFlowOf(Sources &Texts, const Finding &F) {
       {"threadFlows", Array{Object{{"locations", std::move(Steps)}}}}};
 }
 
-static Object fixOf(const Sources &Texts, const Finding &F) {
+static Object sarifFixOf(const Sources &Texts, const Finding &F) {
   Array Replacements;
   for (const Edit &Each : F.Repair.Edits)
     Replacements.push_back(
@@ -96,7 +96,7 @@ static Object resultOf(Sources &Texts, const Finding &F,
   if (F.ChainLength > 0)
     Result["codeFlows"] = Array{codeFlowOf(Texts, F)};
   if (F.Repair.isSafe())
-    Result["fixes"] = Array{fixOf(Texts, F)};
+    Result["fixes"] = Array{sarifFixOf(Texts, F)};
   return Result;
 }
 

@@ -135,8 +135,9 @@ void printSummary(const Options &Given, const Selection &R,
     llvm::errs() << ", " << Unparsed << " not parsed";
   llvm::errs() << ")\n";
   if (Counts.Covered.Sparse && !Counts.Covered.Failed)
-    say() << "too much did not parse for this to be the whole result; "
-             "--exclude takes units out of the count\n";
+    say()
+        << "too much is gone or did not parse for this to be the whole result; "
+           "--exclude takes units out of the count\n";
   printErrorPlaces(R);
   if (!Counts.Folded.empty()) {
     say() << "--min-severity=remark shows the remarks:\n";

@@ -132,7 +132,15 @@ const Unit *FactStore::find(Id Key) const {
   return Found == Known.end() ? nullptr : Found->second.front();
 }
 
+void FactStore::refute(llvm::function_ref<bool(const Input &)> IsVoid) {
+  for (auto [Position, Observed] : llvm::enumerate(Inputs))
+    if (IsVoid(Observed))
+      Refuted.insert(Position);
+}
+
 bool FactStore::holds(uint32_t Position, FileCache &View) {
+  if (Refuted.contains(Position))
+    return false;
   if (std::optional<bool> Edited = View.confirm(Inputs[Position]))
     return *Edited;
   std::optional<bool> &Valid = Holds[Position];

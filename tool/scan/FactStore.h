@@ -37,6 +37,9 @@ public:
   const Unit *recall(Id Key, Detail Level, FileCache &View);
   /// Whether all its inputs hold for the files in `View`.
   bool holds(const Unit &Result, FileCache &View);
+  /// Takes the inputs that `IsVoid` as no longer holding, whatever the disk
+  /// says.
+  void refute(llvm::function_ref<bool(const Input &)> IsVoid);
   /// Why recall() has just failed, for a unit that find() gave.
   std::string explainMiss(const Unit &Old, Detail Level, FileCache &View);
   /// Whether a loaded index has a unit for the file, under whatever command.
@@ -81,6 +84,7 @@ private:
   llvm::BumpPtrAllocator Memory;
   std::vector<Input> Inputs;
   std::vector<std::optional<bool>> Holds;
+  llvm::DenseSet<uint32_t> Refuted;
   std::vector<EncodedFacts> FactSets;
   std::vector<std::unique_ptr<Facts>> Decoded;
   llvm::DenseMap<Id, uint32_t> InputsByKey, SetsByHash;

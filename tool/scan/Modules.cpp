@@ -1,4 +1,5 @@
 #include "scan/Modules.h"
+#include "scan/FactStore.h"
 #include "scan/Frontend.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -13,13 +14,36 @@ namespace directives = clang::dependency_directives_scan;
 
 constexpr llvm::StringLiteral ModuleFolder = "/vtidy/modules";
 
-/// The module or partition that others can import from the text, or "".
-static std::string moduleDeclaredIn(StringRef Text) {
+/// A module also rests on its command. That is noted as an input: the absence
+/// of a file in this folder, whose name is the command's key.
+constexpr llvm::StringLiteral CommandFolder = "/vtidy/module-commands/";
+
+static std::string noteOf(const Command &C, StringRef Root) {
+  return CommandFolder.str() + std::to_string(uint64_t(C.key(Root)));
+}
+
+void forgetStaleImporters(FactStore &Known, llvm::ArrayRef<Command> Commands,
+                          StringRef Root) {
+  llvm::StringSet<> Current;
+  Known.refute([&](const Input &Observed) {
+    if (!Observed.Path.starts_with(CommandFolder))
+      return false;
+    if (Current.empty())
+      for (const Command &C : Commands)
+        Current.insert(noteOf(C, Root));
+    return !Current.contains(Observed.Path);
+  });
+}
+
+/// The module or partition that others can import from the text. It has several
+/// names if an `#if` chooses among them.
+static std::vector<std::string> modulesDeclaredIn(StringRef Text) {
+  std::vector<std::string> Names;
   llvm::SmallVector<directives::Token> Tokens;
   llvm::SmallVector<directives::Directive> Found;
   if (!Text.contains("module") ||
       clang::scanSourceForDependencyDirectives(Text, Tokens, Found))
-    return "";
+    return Names;
   for (const directives::Directive &Each : Found) {
     bool Exported = Each.Kind == directives::cxx_export_module_decl;
     if (!Exported && Each.Kind != directives::cxx_module_decl)
@@ -36,9 +60,9 @@ static std::string moduleDeclaredIn(StringRef Text) {
     // `module;` and `module :private;` name nothing.
     if (size_t Colon = Name.find('-');
         Exported || (Colon > 0 && Colon != std::string::npos))
-      return Name;
+      Names.push_back(Name);
   }
-  return "";
+  return Names;
 }
 
 void ModuleBuilder::findSources() {
@@ -46,7 +70,8 @@ void ModuleBuilder::findSources() {
   FileCache Files(Root, Edited);
   for (const Command &C : Commands) {
     if (llvm::ErrorOr<StringRef> Text = Files.read(C.File))
-      (*Sources)[moduleDeclaredIn(*Text)].push_back(&C);
+      for (const std::string &Name : modulesDeclaredIn(*Text))
+        (*Sources)[Name].push_back(&C);
     Files.takeInputs();
   }
 }
@@ -71,6 +96,7 @@ void ModuleBuilder::build(const Command &Source, Module &Into) {
     return Failure.empty();
   });
   std::vector<Input> Inputs = Files->takeInputs();
+  Inputs.push_back({noteOf(Source, Root)});
   View->amend(Inputs, Failure);
   Into.Inputs = std::move(Inputs);
   Into.Failure = std::move(Failure);

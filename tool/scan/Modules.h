@@ -16,6 +16,12 @@ class CompilerInvocation;
 
 namespace vtidy {
 
+class FactStore;
+
+/// Voids the results that rest on a module whose command is not among these.
+void forgetStaleImporters(FactStore &Known, llvm::ArrayRef<Command> Commands,
+                          llvm::StringRef Root);
+
 /// It belongs to one worker, and keeps what it has built.
 class ModuleBuilder {
 public:

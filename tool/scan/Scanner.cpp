@@ -101,6 +101,7 @@ Scanner::update(llvm::ArrayRef<Command> Commands, const EditedFiles &Edited) {
   std::vector<Unit> Units(Commands.size());
   std::vector<std::pair<Id, size_t>> Stale;
   FileCache View(Tree.Root, Edited);
+  forgetStaleImporters(Known, Tree.Commands, Tree.Root);
   for (auto [Position, C] : llvm::enumerate(Commands))
     if (const Unit *Cached = recall(C, View))
       Units[Position] = *Cached;

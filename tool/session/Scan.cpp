@@ -80,7 +80,8 @@ static bool hasFailed(const Workspace &W, const ScannedProject &Scanned) {
   return !AnyParsed || (W.Strict && !Scanned.Covered.Unparsed.empty());
 }
 
-/// Of the project's own units, most did not parse, or many and a quarter.
+/// Of the project's own units, most did not parse, or many and a quarter; or
+/// many and most are gone.
 static bool isSparse(const Workspace &W, const ScannedProject &Scanned) {
   constexpr size_t Many = 5;
   Scope Limits = llvm::cantFail(W.settingsOf("").scope());
@@ -90,7 +91,13 @@ static bool isSparse(const Workspace &W, const ScannedProject &Scanned) {
       ++Own;
       Unparsed += size_t(!U.Failure.empty());
     }
-  return Unparsed * (Unparsed >= Many ? 4 : 2) > Own;
+  size_t Gone = llvm::count_if(W.Tree.Missing, [&](const Command &C) {
+    std::string Path = storedPath(C.File, W.Tree.Root);
+    return !Limits.Exclude.match(Path) &&
+           !isWithinAny(Path, Scanned.Layout.Folders);
+  });
+  return Unparsed * (Unparsed >= Many ? 4 : 2) > Own ||
+         (Gone >= Many && Gone > Own);
 }
 
 static llvm::Error collectFacts(const Workspace &W, Scanner &Scan,

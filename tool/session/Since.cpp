@@ -4,11 +4,68 @@
 #include "facts/Paths.h"
 #include "session/Merge.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace vtidy {
 
 using llvm::StringRef;
+
+/// The build folder's own files are no part of any commit.
+static bool isNew(const std::string &Path, const ScannedProject &Now,
+                  const Revision &Old) {
+  return Old.Files.Absent.contains(Path) ||
+         (Old.Untracked.contains(Path) &&
+          !isWithinAny(Path, Now.Layout.Folders));
+}
+
+void dropNewIncludes(const Workspace &W, const ScannedProject &Now,
+                     Revision &Old) {
+  const std::string &Root = W.Tree.Root;
+  std::set<std::string> Named;
+  for (const Command &C : Now.Commands) {
+    Named.insert(C.File);
+    // After reduce(), each is `-Xclang -include -Xclang NAME`.
+    for (size_t I = 2; I < C.Arguments.size(); ++I)
+      if (C.Arguments[I - 2] == "-include")
+        Named.insert(absolutePath(C.Arguments[I], C.Directory));
+  }
+  FileCache Disk(Root);
+  for (const std::string &File : Named) {
+    std::string Path = storedPath(realPath(File), Root), Kept;
+    if (!isWithinAny(Path, Now.Layout.Folders))
+      continue;
+    llvm::ErrorOr<StringRef> Text = Disk.read(File);
+    bool Dropped = false;
+    for (StringRef Line : llvm::split(Text ? *Text : "", '\n')) {
+      StringRef Name = Line.starts_with("#include \"")
+                           ? Line.split('"').second.split('"').first
+                           : "";
+      std::string Included =
+          Name.empty()
+              ? ""
+              : storedPath(realPath(absolutePath(
+                               Name, llvm::sys::path::parent_path(File))),
+                           Root);
+      bool IsNew = isNew(Included, Now, Old);
+      Dropped |= IsNew;
+      Kept += (IsNew ? "" : Line).str() + "\n";
+    }
+    if (Dropped)
+      Old.Files.Texts[Path] = Kept;
+  }
+}
+
+std::vector<std::string> findUnlisted(const ScannedProject &Now,
+                                      const Revision &Old) {
+  llvm::DenseSet<Id> Read = Now.Known->filesOf(Now.State.Units);
+  std::vector<std::string> Found;
+  for (const std::string &Path : Old.Files.Absent)
+    if (isSourceFile(Path) && !Path.ends_with(".c") &&
+        !Read.contains(idOf(Path)))
+      Found.push_back(Path);
+  return Found;
+}
 
 static std::vector<Command>
 commandsAt(const Workspace &W, const ScannedProject &Now, const Revision &Old) {
@@ -22,11 +79,7 @@ commandsAt(const Workspace &W, const ScannedProject &Now, const Revision &Old) {
       Path = Renamed->second;
       C.File = absolutePath(Path, Root);
     }
-    // The build folder's own sources are no part of any commit.
-    bool IsNew = Old.Files.Absent.contains(Path) ||
-                 (Old.Untracked.contains(Path) &&
-                  !isWithinAny(Path, Now.Layout.Folders));
-    if (IsNew ||
+    if (isNew(Path, Now, Old) ||
         (!Old.Files.Texts.contains(Path) && !llvm::sys::fs::exists(C.File)) ||
         (C.Written != Command::Language::Cxx && W.How.Level < Detail::Linking))
       continue;

@@ -9,6 +9,15 @@
 
 namespace vtidy {
 
+/// A unity source or a precompiled header that today's build has generated may
+/// include a new file. This gives `Old` a text without that line.
+void dropNewIncludes(const Workspace &W, const ScannedProject &Now,
+                     Revision &Old);
+
+/// The new C++ sources that no compile command reads.
+std::vector<std::string> findUnlisted(const ScannedProject &Now,
+                                      const Revision &Old);
+
 /// Adds to the facts that `Now` owns.
 llvm::Expected<ScannedProject> scanRevision(const Workspace &W,
                                             const ScannedProject &Now,

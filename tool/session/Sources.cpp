@@ -1,4 +1,5 @@
 #include "session/Sources.h"
+#include "Messages.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "facts/Paths.h"
 #include "clang/Basic/SourceManager.h"
@@ -26,6 +27,8 @@ public:
     Covered =
         Handler.shouldSuppress(Level, Info, Check, Unmatched,
                                /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+    for (const tooling::Diagnostic &Each : Unmatched)
+      warn() << Each.Message.FilePath << ": " << Each.Message.Message << "\n";
   }
 
 private:
