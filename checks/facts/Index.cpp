@@ -50,21 +50,21 @@ llvm::Expected<Store> readStore(const Index &From) {
   auto Result = decode<Store>(From.Rest, "its list of units");
   if (!Result)
     return Result;
-  auto Fits = [](size_t Inputs, size_t FactSets) {
-    return [=](const Unit &Each) {
-      return llvm::all_of(Each.Inputs,
-                          [&](uint32_t At) { return At < Inputs; }) &&
-             llvm::all_of(Each.FactSets,
-                          [&](uint32_t At) { return At < FactSets; });
-    };
-  };
   if (Result->CurrentInputs > Result->Inputs.size() ||
-      Result->CurrentFactSets > Result->FactSets.size() ||
-      !llvm::all_of(llvm::concat<Unit>(Result->Units, Result->Lexed),
-                    Fits(Result->CurrentInputs, Result->CurrentFactSets)) ||
-      !llvm::all_of(Result->Spare,
-                    Fits(Result->Inputs.size(), Result->FactSets.size())))
-    return llvm::createStringError("its entry for a unit is damaged");
+      Result->CurrentFactSets > Result->FactSets.size())
+    return llvm::createStringError("its list of units is damaged");
+  for (const std::vector<Unit> *List :
+       {&Result->Units, &Result->Lexed, &Result->Spare}) {
+    bool IsSpare = List == &Result->Spare;
+    size_t Inputs = IsSpare ? Result->Inputs.size() : Result->CurrentInputs,
+           Sets = IsSpare ? Result->FactSets.size() : Result->CurrentFactSets;
+    for (const Unit &Each : *List)
+      if (llvm::any_of(Each.Inputs,
+                       [&](uint32_t At) { return At >= Inputs; }) ||
+          llvm::any_of(Each.FactSets, [&](uint32_t At) { return At >= Sets; }))
+        return llvm::createStringError("its entry for " + Each.File +
+                                       " is damaged");
+  }
   return Result;
 }
 

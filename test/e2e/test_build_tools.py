@@ -4,7 +4,7 @@ import json
 from build_tools import CMAKE, MAKEFILE, BuildToolCase
 from harness import CLANG, TestCase
 
-PRECOMPILED = "target_precompile_headers(p PRIVATE src/common.h)\ntarget_compile_definitions(p PRIVATE FORCED)\n"
+PRECOMPILED = "target_precompile_headers(p PRIVATE src/common.h src/track.h)\ntarget_compile_definitions(p PRIVATE FORCED)\n"
 
 
 class Tools(BuildToolCase):
@@ -98,7 +98,7 @@ class Modules(TestCase):
                                 for name in files if not name.endswith(".h")))
 
     def test_an_importer_follows_its_modules_flags(self):
-        files = {"m.cppm": "#ifdef OLD\nexport module old;\n#else\nexport module m;\n#endif\nexport constexpr int n = N;\n",
+        files = {"m.cppm": "export module m;\nexport constexpr int n = N;\n",
                  "main.cpp": "import m;\nstatic_assert(n == 1);\n"}
         self.modules(files, {"m.cppm": "-DN=1"})
         self.assertEqual(self.project.report()["unparsed"], [])

@@ -95,7 +95,7 @@ class Init(TestCase):
         self.assertIn("cannot record", self.project.vtidy("init", "--config={}", status=2).stderr)
 
     def test_it_records_a_flag_that_comes_twice(self):
-        self.project.create({"a.cpp": "A a; B b;", "a.h": "struct A {};", "b.h": "struct B {};"})
+        self.project.create({"a.cpp": "A a; B b;", "a.h": "using A = int;", "b.h": "using B = int;"})
         for _ in range(2):
             self.project.vtidy("init", *(f"--extra-arg={word}" for word in ("-include", "a.h", "-include", "b.h")))
             self.assertEqual(self.project.read(".clang-tidy").count("-include"), 2)

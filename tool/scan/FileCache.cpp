@@ -146,11 +146,22 @@ llvm::ErrorOr<StringRef> FileCache::read(const Twine &Path) {
   return File.Text->getBuffer();
 }
 
+/// CMake marks its precompiled header as a system header, which would make the
+/// project's headers in it someone else's. The text keeps its size.
+static std::string withoutSystemPragma(StringRef Text) {
+  std::string Result = Text.str();
+  if (size_t Word = Text.find(" system_header"); Word != StringRef::npos)
+    Result.replace(Text.rfind('\n', Word) + 1, 2, "//");
+  return Result;
+}
+
 llvm::ErrorOr<std::unique_ptr<vfs::File>>
 FileCache::openFileForRead(const Twine &Path) {
   llvm::ErrorOr<StringRef> Text = read(Path);
   if (!Text)
     return Text.getError();
+  if (llvm::sys::path::stem(Path.str()) == "cmake_pch")
+    Text = *Rewritten.insert(withoutSystemPragma(*Text)).first;
   return std::make_unique<OpenFile>(*status(Path), *Text);
 }
 

@@ -79,6 +79,8 @@ private:
   std::map<llvm::sys::fs::UniqueID, const std::string *> Replacements;
   llvm::StringMap<Entry> Entries;
   llvm::SetVector<Entry *> Asked;
+  /// Texts that Clang is given in place of a file's own.
+  std::set<std::string> Rewritten;
 };
 
 } // namespace vtidy

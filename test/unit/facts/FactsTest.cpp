@@ -62,8 +62,9 @@ std::string faultOf(llvm::StringRef Bytes) {
 }
 
 TEST(Index, NoticesAnyChangedByte) {
-  std::string Bytes =
-      bytesOf({.FactSets = {{.Bytes = "facts"}}, .Units = {{.FactSets = {0}}}});
+  std::string Bytes = bytesOf({.FactSets = {{.Bytes = "facts"}},
+                               .Units = {{.FactSets = {0}}},
+                               .CurrentFactSets = 1});
   EXPECT_EQ(faultOf(Bytes), "");
   for (char &Byte : Bytes) {
     Byte ^= 1;

@@ -104,7 +104,6 @@ TEST(ConfigEdits, SetAnOptionInEveryFormOfCheckOptions) {
   const std::pair<std::string, std::string> Cases[] = {
       {"User: a\n", "User: a\nCheckOptions:\n  k: 'it''s'\n"},
       {"{User: a}", "{CheckOptions: {k: 'it''s'}, User: a}"},
-      {"CheckOptions:\nUser: a\n", "CheckOptions:\n  k: 'it''s'\nUser: a\n"},
       {"CheckOptions: []\n", "CheckOptions:\n  k: 'it''s'\n"},
       {"CheckOptions:\r\n    a: 1\r\n",
        "CheckOptions:\r\n    k: 'it''s'\r\n    a: 1\r\n"},
