@@ -13,7 +13,7 @@ namespace vtidy {
 static void render(raw_ostream &Out, FullSourceLoc Loc,
                    DiagnosticsEngine::Level Level, const Twine &Message) {
   static const LangOptions Language;
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
   DiagnosticOptions Style;
   DiagnosticOptions &Passed = Style;
 #else

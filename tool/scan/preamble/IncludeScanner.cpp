@@ -98,7 +98,7 @@ private:
   std::vector<std::pair<FileEntryRef, std::string>> Includes;
 };
 
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
 class Getter final : public DependencyDirectivesGetter {
 public:
   explicit Getter(FileCache &Files) : Files(Files) {}
@@ -120,7 +120,7 @@ public:
       : Files(Files), Result(Result) {}
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
     Compiler.setDependencyDirectivesGetter(std::make_unique<Getter>(Files));
 #else
     Compiler.getPreprocessorOpts().DependencyDirectivesForFile =
