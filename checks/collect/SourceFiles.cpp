@@ -49,7 +49,7 @@ Location SourceFiles::locate(SourceLocation Loc) {
   return Result;
 }
 
-/// Whether a comment on the line or the one before, or an open NOLINTBEGIN,
+/// Whether a comment on the line or the one before, or an open block,
 /// could cover the place. clang-tidy's own handler decides that later.
 static bool isNearNoLint(StringRef Text, size_t Offset) {
   size_t Line = Text.rfind('\n', Offset);
@@ -61,7 +61,7 @@ static bool isNearNoLint(StringRef Text, size_t Offset) {
 
 /// clang-tidy looks for NOLINT at each level of a macro's expansion.
 void SourceFiles::addMacroTokens(SourceLocation Loc, const Location &Used) {
-  for (bool More = true; More;) {
+  for (;; Loc = SM.getImmediateExpansionRange(Loc).getBegin()) {
     SourceLocation Written = SM.getSpellingLoc(Loc);
     auto [FID, Offset] = SM.getDecomposedLoc(Written);
     FileInfo &Info = fileInfo(FID);
@@ -72,8 +72,8 @@ void SourceFiles::addMacroTokens(SourceLocation Loc, const Location &Used) {
         (Info.Self != Used.File || Offset != Used.Offset) &&
         isNearNoLint(SM.getBufferData(FID), Offset))
       InMacros.insert({Used, locate(Written)});
-    if ((More = Loc.isMacroID()))
-      Loc = SM.getImmediateExpansionRange(Loc).getBegin();
+    if (!Loc.isMacroID())
+      return;
   }
 }
 

@@ -42,12 +42,10 @@ llvm::Expected<std::unique_ptr<Relay>>
 Relay::start(llvm::ArrayRef<char *> Arguments) {
   std::unique_ptr<Relay> Self(new Relay);
   std::array<int, 2> In{}, Out{};
-  if (::pipe2(In.data(), O_CLOEXEC) != 0 ||
-      ::pipe2(Out.data(), O_CLOEXEC) != 0 ||
-      !(Self->FromEditor =
-            ::fdopen(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r")) ||
-      !(Self->ToEditor =
-            ::fdopen(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w")))
+  Self->FromEditor = ::fdopen(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r");
+  Self->ToEditor = ::fdopen(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+  if (!Self->FromEditor || !Self->ToEditor ||
+      ::pipe2(In.data(), O_CLOEXEC) != 0 || ::pipe2(Out.data(), O_CLOEXEC) != 0)
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
   ::dup2(In[0], STDIN_FILENO);
   ::dup2(Out[1], STDOUT_FILENO);
