@@ -19,6 +19,8 @@ public:
   virtual void unused() {}
 };
 """
+BAZEL_RULES = {"cc": ("cc_binary", "cc_library", "cc_toolchain", "cc_toolchain_suite"),
+               "java": ("java_import", "java_runtime", "java_toolchain")}
 
 
 class LargeTools(BuildToolCase):
@@ -44,7 +46,7 @@ class LargeTools(BuildToolCase):
 
     def test_gcc_for_bare_metal(self):
         self.cross("Generic", "arm-none-eabi-g++",
-                   "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 --specs=nosys.specs")
+                   "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 --specs=nosys.specs -Wl,--gc-sections")
 
     def test_the_types_of_gcc_for_bare_metal(self):
         self.project.write({"a.cpp": "#include <stdint.h>\nenum E { e };\nstatic_assert(sizeof(E) == 1);\n"
@@ -56,9 +58,17 @@ class LargeTools(BuildToolCase):
         self.cross("Windows", "x86_64-w64-mingw32-g++", "-include windows.h")
 
     def test_bazel(self):
-        self.create({"WORKSPACE": "", ".gitignore": "/bazel-*\n",
+        # Bazel would download these two, which only forward to the rules that it has built in.
+        rules = self.new_project("rules")
+        rules.write({"WORKSPACE": "", "cc/BUILD": "", "java/BUILD": "", **{
+            f"{folder}/defs.bzl": "".join(f"def {name}(**given):\n    native.{name}(**given)\n" for name in names)
+            for folder, names in BAZEL_RULES.items()}})
+        self.create({"WORKSPACE": "".join(f'local_repository(name = "rules_{name}", path = "{rules.root}")\n'
+                                          for name in BAZEL_RULES),
+                     ".gitignore": "/bazel-*\n",
                      "BUILD": 'cc_binary(name = "p", srcs = glob(["src/*"]), defines = ["RATE=8"])\n',
-                     ".bazelrc": f"startup --batch --output_user_root={self.new_project('bazel').root}\n"})
+                     ".bazelrc": f"startup --batch --output_user_root={self.new_project('bazel').root}\n"
+                                 "build --experimental_repository_disable_download\n"})
         self.project.run("bazel", "build", "//:p")
         [command] = re.findall(r"(?s)```sh\n(bazel aquery.*?)```", (TOP / "docs/projects.md").read_text())
         self.project.run("bash", "-o", "pipefail", "-c", command)
