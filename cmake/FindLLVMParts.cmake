@@ -57,7 +57,7 @@ if(VTIDY_STATIC)
   # LLVM's CMake targets lead to its shared library, so the linker gets all the
   # archives to choose from.
   file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
-  list(FILTER archives EXCLUDE REGEX "libclang(Daemon|Tidy.)")
+  list(FILTER archives EXCLUDE REGEX "libclang(Daemon|Tidy[A-Z])")
   target_link_libraries(vtidy::LLVM INTERFACE "$<LINK_GROUP:RESCAN,${archives};z;zstd>")
   target_link_options(vtidy::LLVM INTERFACE -static LINKER:--gc-sections)
   set(VTIDY_TIDY_LIBRARY "")
