@@ -59,7 +59,9 @@ if(VTIDY_STATIC)
   file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
   list(FILTER archives EXCLUDE REGEX "libclang(Daemon|Tidy[A-Z])")
   target_link_libraries(vtidy::LLVM INTERFACE "$<LINK_GROUP:RESCAN,${archives};z;zstd>")
-  target_link_options(vtidy::LLVM INTERFACE -static LINKER:--gc-sections)
+  # Z3 has no static library. All that is left of its use is a dump() for debuggers.
+  target_link_options(vtidy::LLVM INTERFACE -static LINKER:--gc-sections
+    LINKER:--defsym=Z3_model_to_string=0)
   set(VTIDY_TIDY_LIBRARY "")
 else()
   # The shared libraries, as stock clang-tidy uses them: a module that brought
