@@ -16,8 +16,8 @@ class Released(TestCase):
         self.assertIn("applied 2 fixes", self.project.run(vtidy, "fix", "--strict", status=1).stderr)
         self.project.run("cmake", "--build", "build")
         # It has brought its own headers, and uses no others.
-        (prefix / "lib/vtidy/include/stddef.h").unlink()
-        self.assertIn("'stddef.h' file not found", self.project.run(vtidy, "check", status=2).stderr)
+        (prefix / "lib/vtidy/include/stddef.h").write_text("#error its own\n")
+        self.assertIn("its own", self.project.run(vtidy, "check", status=2).stderr)
 
     def test_the_archive(self):
         self.assertLess(ARCHIVE.stat().st_size, 25_000_000)
