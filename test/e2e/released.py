@@ -17,7 +17,7 @@ class Released(TestCase):
         self.project.run("cmake", "--build", "build")
         # It has brought its own headers, and uses no others.
         (prefix / "lib/vtidy/include/stddef.h").write_text("#error its own\n")
-        self.assertIn("its own", self.project.run(vtidy, "check", status=2).stderr)
+        self.assertIn("its own", self.project.run(vtidy, "check", "--strict", status=2).stderr)
 
     def test_the_archive(self):
         self.assertLess(ARCHIVE.stat().st_size, 25_000_000)
