@@ -39,6 +39,6 @@ foreach(suite IN LISTS suites)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
-set_tests_properties(e2e.build_tools e2e.googletest e2e.install e2e.limits
-  e2e.projects PROPERTIES LABELS slow)
+set_tests_properties(e2e.abi e2e.build_tools e2e.googletest e2e.install e2e.limits
+  e2e.projects e2e.shortcuts PROPERTIES LABELS slow)
 set_tests_properties(e2e.googletest e2e.cases PROPERTIES COST 100)
