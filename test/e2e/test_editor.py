@@ -51,6 +51,13 @@ class Clangd(TestCase):
         lines[start["line"]] = line[:start["character"]] + edit["newText"] + line[end["character"]:]
         return "\n".join(lines)
 
+    def suppress(self, code):
+        """The code after "suppress here" on its one finding."""
+        self.project.create({"a.cpp": code})
+        self.start()
+        found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
+        return self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+
     def test_each_check_and_a_code_action(self):
         self.project.create({"a.cpp": "#include <stddef.h>\n"})
         self.project.vtidy("index")
@@ -73,10 +80,7 @@ class Clangd(TestCase):
 
     def test_suppressing_keeps_an_earlier_nolint_in_force(self):
         code = "struct A { virtual ~A(); };\nstruct B : A {\n// NOLINTNEXTLINE(misc-*)\n  virtual void f();\n};\n"
-        self.project.create({"a.cpp": code})
-        self.start()
-        found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
-        text = self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+        text = self.suppress(code)
         self.assertIn("(misc-*)\n  virtual void /* NOLINT(vtidy-never-overridden) */ f", text)
         self.assertEqual(self.show("a.cpp", text), {})
 
@@ -141,10 +145,7 @@ class Clangd(TestCase):
 
     def test_suppressing_leaves_a_raw_string_alone(self):
         code = 'auto *s = R"(one\ntwo)"; struct A { virtual void f(); };\n'
-        self.project.create({"a.cpp": code})
-        self.start()
-        found = self.open_and_wait_for({"never-overridden"}, "a.cpp")
-        text = self.apply(self.editor.quick_fixes(self.project.root / "a.cpp", found["never-overridden"])[-1], code)
+        text = self.suppress(code)
         self.assertIn('R"(one\ntwo)";', text)
         self.assertEqual(self.show("a.cpp", text), {})
 
