@@ -24,16 +24,24 @@ target_precompile_headers(vtidyProgram PRIVATE
 target_precompile_headers(vtidyEdit REUSE_FROM vtidyProgram)
 target_precompile_headers(vtidyRules REUSE_FROM vtidyProgram)
 
-file(GLOB_RECURSE indexed CONFIGURE_DEPENDS
-  *.h *.cpp *.def ${PROJECT_SOURCE_DIR}/tool/scan/*.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${indexed})
-set(digest "")
-foreach(source IN LISTS indexed)
-  file(SHA1 ${source} sum)
-  string(SHA1 digest "${digest}${sum}")
-endforeach()
-set_property(SOURCE facts/Version.cpp PROPERTY COMPILE_DEFINITIONS
-  VTIDY_VERSION="${PROJECT_VERSION}" VTIDY_SOURCE_DIGEST="${digest}")
+# Gives Version.cpp a macro with the hash of all files in some folders.
+function(vtidy_digest macro)
+  list(TRANSFORM ARGN APPEND "/*")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  set(digest "")
+  foreach(source IN LISTS sources)
+    file(SHA1 ${source} sum)
+    string(SHA1 digest "${digest}${sum}")
+  endforeach()
+  set_property(SOURCE facts/Version.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+    ${macro}="${digest}")
+endfunction()
+
+vtidy_digest(VTIDY_FACTS_DIGEST facts collect ${PROJECT_SOURCE_DIR}/tool/scan)
+vtidy_digest(VTIDY_RULES_DIGEST program edit rules)
+set_property(SOURCE facts/Version.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  VTIDY_VERSION="${PROJECT_VERSION}")
 
 if(VTIDY_STATIC)
   return()

@@ -22,7 +22,7 @@ struct Envelope {
 } // namespace
 
 static std::string firstLine() {
-  return ("vtidy index " + version() + " " + sourceDigest() + "\n").str();
+  return ("vtidy index " + version() + " " + factsDigest() + "\n").str();
 }
 
 llvm::Expected<Index> readIndex(StringRef Bytes) {

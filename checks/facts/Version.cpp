@@ -9,6 +9,8 @@ llvm::StringRef version() {
   return VTIDY_VERSION " (LLVM " LLVM_VERSION_STRING ")";
 }
 
-llvm::StringRef sourceDigest() { return VTIDY_SOURCE_DIGEST; }
+llvm::StringRef factsDigest() { return VTIDY_FACTS_DIGEST; }
+
+llvm::StringRef rulesDigest() { return VTIDY_RULES_DIGEST; }
 
 } // namespace vtidy

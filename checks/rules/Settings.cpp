@@ -1,4 +1,5 @@
 #include "rules/Settings.h"
+#include "facts/Version.h"
 #include "rules/Rules.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -102,7 +103,7 @@ llvm::Expected<Scope> Settings::scope() const {
 
 Id Settings::digest() const {
   // An empty PublicHeaders differs from the default.
-  Id Sum = Id(isSet(option::PublicHeaders));
+  Id Sum = combine(idOf(rulesDigest()), Id(isSet(option::PublicHeaders)));
   for (const Option &Each : options())
     if (Each.ChangesFindings)
       Sum = combine(Sum, idOf(value(Each)));

@@ -24,13 +24,15 @@ struct UnitResult {
   std::vector<std::string> Warnings;
   /// The number of the preamble whose facts must be added.
   std::optional<uint32_t> Preamble;
+  /// Why no preamble suited it, though one was there.
+  std::string WhyPlain;
   /// The worker died, so nothing says when to try again.
   bool Died = false;
 
   void add(const Facts &Set) {
     Pieces.push_back({Set.InFile, Set.Level, encode(Set)});
   }
-  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble)
+  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble, WhyPlain)
 };
 
 /// Decodes a job's result, or says how the job died.

@@ -1,6 +1,7 @@
 #include "session/SaveIndex.h"
 #include "Messages.h"
 #include "facts/Paths.h"
+#include "facts/Version.h"
 #include "facts/Writer.h"
 #include "rules/Rules.h"
 #include "session/Merge.h"
@@ -12,7 +13,7 @@ namespace vtidy {
 using llvm::StringRef;
 
 Id unitsKeyOf(const Build &Layout, const Snapshot &State) {
-  Id Sum = idOf(encode(Layout));
+  Id Sum = combine(idOf(rulesDigest()), idOf(encode(Layout)));
   for (const Unit &Each : llvm::concat<const Unit>(State.Units, State.Lexed))
     Sum = combine(Sum, Each.Key);
   return Sum;

@@ -47,6 +47,16 @@ void Lister::addNeed(const TagDecl *Class, NameLog::Declaration &Needy) const {
                                        : Position()});
 }
 
+static const Type *innerTypeOf(QualType Outer) {
+  return Outer.getNonReferenceType()->getPointeeOrArrayElementType();
+}
+
+static const ClassTemplateDecl *classTemplateOf(const Type *Written) {
+  const auto *Dependent = Written->getAs<TemplateSpecializationType>();
+  return dyn_cast_or_null<ClassTemplateDecl>(
+      Dependent ? Dependent->getTemplateName().getAsTemplateDecl() : nullptr);
+}
+
 void Lister::add(const NamedDecl *D, Word Name, const Decl *Entity) {
   Position First = positionOf(Entity);
   NameLog::Declaration &Entry =
@@ -61,18 +71,27 @@ void Lister::add(const NamedDecl *D, Word Name, const Decl *Entity) {
   forEachTag(argumentsOf(D), [&](const TagDecl *Tag) { addNeed(Tag, Entry); });
   if (const FunctionDecl *Function = D->getAsFunction())
     for (const ParmVarDecl *Parameter : Function->parameters()) {
-      const Type *Inner = Parameter->getType()
-                              .getNonReferenceType()
-                              ->getPointeeOrArrayElementType();
-      const auto *Dependent = Inner->getAs<TemplateSpecializationType>();
-      const TemplateDecl *Template =
-          Dependent ? Dependent->getTemplateName().getAsTemplateDecl()
-                    : nullptr;
+      const Type *Inner = innerTypeOf(Parameter->getType());
+      const ClassTemplateDecl *Template = classTemplateOf(Inner);
       if (!Parameter->hasDefaultArg())
-        addNeed(isa_and_nonnull<ClassTemplateDecl>(Template)
-                    ? cast<TagDecl>(Template->getTemplatedDecl())
-                    : Inner->getAsTagDecl(),
+        addNeed(Template ? Template->getTemplatedDecl() : Inner->getAsTagDecl(),
                 Entry);
+    }
+}
+
+/// The class templates that a pattern such as `Box<List<T> *>` spells out.
+static void forEachTemplate(ArrayRef<TemplateArgument> Pattern,
+                            llvm::function_ref<void(const Decl *)> Visit) {
+  for (const TemplateArgument &Each : Pattern)
+    if (Each.getKind() == TemplateArgument::Pack)
+      forEachTemplate(Each.pack_elements(), Visit);
+    else if (Each.getKind() != TemplateArgument::Type)
+      continue;
+    else if (const auto *Inner = innerTypeOf(Each.getAsType())
+                                     ->getAs<TemplateSpecializationType>();
+             Inner && classTemplateOf(Inner)) {
+      Visit(classTemplateOf(Inner));
+      forEachTemplate(Inner->template_arguments(), Visit);
     }
 }
 
@@ -87,6 +106,7 @@ void Lister::addSpecialization(const NamedDecl *D, const NamedDecl *Template) {
   };
   Need(Template);
   forEachTag(argumentsOf(D), Need);
+  forEachTemplate(argumentsOf(D), Need);
   forEachTag(argumentsOf(cast<Decl>(D->getDeclContext())), Need);
   To.Declarations.push_back(std::move(Entry));
 }

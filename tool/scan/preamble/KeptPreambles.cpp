@@ -24,8 +24,7 @@ static std::string fileOf(Id Name, StringRef Root) {
 
 /// A precompiled header holds absolute paths, and suits only one Clang.
 static Id nameOf(StringRef Encoded, StringRef Root) {
-  return combine(idOf(Encoded),
-                 idOf((Root + version() + sourceDigest()).str()));
+  return combine(idOf(Encoded), idOf((Root + version() + factsDigest()).str()));
 }
 
 Id keepPreamble(const Preamble &Built, StringRef Root) {

@@ -1,10 +1,9 @@
 #include "scan/preamble/Order.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace vtidy {
-
-using llvm::StringRef;
 
 Word anyOperator() { return wordOf("operator"); }
 
@@ -52,7 +51,7 @@ struct Entity {
 class Comparison {
 public:
   Comparison(const IncludeScan &Unit, llvm::ArrayRef<const NameLog *> Logs);
-  StringRef check(const NameLog::Passage &Text) const;
+  std::string check(const NameLog::Passage &Text) const;
   /// Whether the passages that mention the word come in the same order.
   bool keepsOrderOf(Word Name, llvm::ArrayRef<const NameLog *> Logs) const;
 
@@ -62,6 +61,9 @@ private:
   bool couldReach(const NameLog::Passage &Text, const NameLog::Declaration &D,
                   const Clock &Blind, Time Now) const;
 
+  std::string describe(Position Place) const;
+
+  const IncludeScan &Unit;
   Clock True, Parsed;
   llvm::DenseMap<Word, llvm::ArrayRef<IncludeScan::Macro>> Macros;
   llvm::DenseMap<Word, llvm::SmallDenseMap<Id, Entity, 2>> Entities;
@@ -70,8 +72,24 @@ private:
 
 } // namespace
 
+static const Header *find(const Timeline &Order, Id File) {
+  auto Found = llvm::partition_point(Order.Headers,
+                                     [&](auto &H) { return H.File < File; });
+  return Found != Order.Headers.end() && Found->File == File ? &*Found
+                                                             : nullptr;
+}
+
+std::string Comparison::describe(Position Place) const {
+  const Header *In = find(Unit.Order, Place.File);
+  if (In && In->Library)
+    return "a library's header";
+  return llvm::formatv("byte {0} of {1}", Place.Offset,
+                       In ? "'" + In->Path + "'" : "the source");
+}
+
 Comparison::Comparison(const IncludeScan &Unit,
-                       llvm::ArrayRef<const NameLog *> Logs) {
+                       llvm::ArrayRef<const NameLog *> Logs)
+    : Unit(Unit) {
   True.append(Unit.Order);
   for (const NameLog *Each : Logs)
     Parsed.append(Each->Order);
@@ -126,7 +144,7 @@ bool Comparison::couldReach(const NameLog::Passage &Text,
   });
 }
 
-StringRef Comparison::check(const NameLog::Passage &Text) const {
+std::string Comparison::check(const NameLog::Passage &Text) const {
   for (const NameLog::Mention &M : Text.Mentions) {
     auto Named = M.InCode ? Entities.find(M.Name) : Entities.end();
     if (Named == Entities.end() && M.Macro == Id::None &&
@@ -134,7 +152,7 @@ StringRef Comparison::check(const NameLog::Passage &Text) const {
       continue;
     Time Truly = True.at({Text.File, M.Offset});
     if (!seesSameMacro(M, Truly, Text.Library))
-      return "a macro differs";
+      return "a macro differs at " + describe({Text.File, M.Offset});
     // `class X *` declares X only where nothing has yet. With one global X and
     // no namesake, it makes no difference who does.
     if (Named == Entities.end() ||
@@ -147,7 +165,8 @@ StringRef Comparison::check(const NameLog::Passage &Text) const {
           Visible != (E.AsParsed <= AsParsed) &&
           couldReach(Text, *E.First, Visible ? Parsed : True,
                      Visible ? AsParsed : Truly))
-        return "a declaration changes sides";
+        return "the declaration at " + describe(E.First->At) +
+               " changes sides with " + describe({Text.File, M.Offset});
   }
   return "";
 }
@@ -162,20 +181,15 @@ bool Comparison::keepsOrderOf(Word Name,
   return llvm::is_sorted(Truly);
 }
 
-static const Header *find(const Timeline &Order, Id File) {
-  auto Found = llvm::partition_point(Order.Headers,
-                                     [&](auto &H) { return H.File < File; });
-  return Found != Order.Headers.end() && Found->File == File ? &*Found
-                                                             : nullptr;
+bool includesAll(const IncludeScan &Unit, const NameLog &Preamble) {
+  return llvm::all_of(Preamble.Order.Headers, [&](const Header &Moved) {
+    const Header *Own = find(Unit.Order, Moved.File);
+    return Own && Own->System == Moved.System && Own->Path == Moved.Path;
+  });
 }
 
-StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
-                       const NameLog *Rest) {
-  for (const Header &Moved : Preamble.Order.Headers)
-    if (const Header *Own = find(Unit.Order, Moved.File);
-        !Own || Own->System != Moved.System || Own->Name != Moved.Name)
-      return "the unit does not include a header";
-
+std::string findConflict(const IncludeScan &Unit, const NameLog &Preamble,
+                         const NameLog *Rest) {
   std::vector<const NameLog *> Logs{&Preamble};
   if (Rest)
     Logs.push_back(Rest);
@@ -200,7 +214,7 @@ StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
       if (Each == Rest && !Text.Library && find(Preamble.Order, Text.File)) {
         if (llvm::any_of(Text.Mentions, std::mem_fn(&NameLog::Mention::InCode)))
           return "a header has no guard";
-      } else if (StringRef Conflict = Orders.check(Text); !Conflict.empty()) {
+      } else if (std::string Conflict = Orders.check(Text); !Conflict.empty()) {
         return Conflict;
       }
     }

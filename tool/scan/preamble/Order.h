@@ -34,10 +34,11 @@ struct Header {
   /// A system header outside the project. These are taken to mean the same in
   /// any order among themselves, as the standard library promises.
   bool Library = false;
-  /// A hash of the path by which facts know it. Hard links differ in that.
-  Id Name = Id::None;
+  /// The path by which facts know it, unless it is a library's. Hard links
+  /// differ in that.
+  std::string Path;
 
-  VTIDY_FIELDS(File, Bytes, System, Library, Name)
+  VTIDY_FIELDS(File, Bytes, System, Library, Path)
 };
 
 /// The order in which a preprocessor read its files.
@@ -141,10 +142,14 @@ Word anyOperator();
 /// Stands for a class as a template's argument, which needs its definition.
 Word asArgument(Word Class);
 
-/// Why parsing `Preamble` and then `Rest` may differ from the unit's true
-/// order; empty if it cannot. Without `Rest`, what can be said beforehand.
-llvm::StringRef findConflict(const IncludeScan &Unit, const NameLog &Preamble,
-                             const NameLog *Rest);
+/// Whether the unit reads each header of the preamble, under the same name.
+bool includesAll(const IncludeScan &Unit, const NameLog &Preamble);
+
+/// Why parsing `Preamble` and then `Rest` may differ from the true order of a
+/// unit that includes all of it; empty if it cannot. Without `Rest`, what can
+/// be said beforehand.
+std::string findConflict(const IncludeScan &Unit, const NameLog &Preamble,
+                         const NameLog *Rest);
 
 } // namespace vtidy
 

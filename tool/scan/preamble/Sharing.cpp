@@ -197,18 +197,25 @@ llvm::Error Sharing::buildPreambles() {
 }
 
 UnitResult Sharing::parseUnit(size_t Position) {
+  std::string Why;
   for (auto [Number, Each] : llvm::enumerate(Preambles)) {
     if (!Each.Run.contains(Position) || Each.Built.Bytes.empty() ||
-        !findConflict(Scans[Position], Each.Built.Log, nullptr).empty())
+        !includesAll(Scans[Position], Each.Built.Log))
+      continue;
+    Why = findConflict(Scans[Position], Each.Built.Log, nullptr);
+    if (!Why.empty())
       continue;
     UnitResult Result =
         parseAfter(Each.Built, Scans[Position], Batch[Position], *Files);
-    if (!Result.Failure.empty())
+    Why = Result.Failure;
+    if (!Why.empty())
       break;
     Result.Preamble = Number;
     return Result;
   }
-  return parse(Batch[Position], *Files, Modules, Scan.How);
+  UnitResult Result = parse(Batch[Position], *Files, Modules, Scan.How);
+  Result.WhyPlain = Why;
+  return Result;
 }
 
 llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
@@ -230,6 +237,9 @@ llvm::Error Scanner::parseSharing(llvm::ArrayRef<Command> Batch,
               Crashed.push_back(Batch[I]);
               Places.push_back(I);
             }
+            if (!Result.WhyPlain.empty())
+              explainParse(Batch[I], "it cannot use a shared preamble: " +
+                                         Result.WhyPlain);
             std::optional<uint32_t> Used = Result.Preamble;
             Unit Own = unitFor(Batch[I], std::move(Result));
             if (Used) {

@@ -34,7 +34,7 @@ void Tracker::LexedFileChanged(FileID FID, LexedFileChangeReason Reason,
     if (New && !Known->second.Library) {
       SmallString<256> Path(Entry->getName());
       SM.getFileManager().makeAbsolutePath(Path);
-      Known->second.Name = idOf(realPath(Path));
+      Known->second.Path = storedPath(realPath(Path), Root);
     }
     Next.Library = Known->second.Library;
     Next.Again = !New || Next.File == Stack.front().File;
