@@ -2,7 +2,7 @@
 #include "report/Report.h"
 #include "rules/Context.h"
 #include "session/Baselines.h"
-#include "session/SaveIndex.h"
+#include "session/Results.h"
 #include "session/Session.h"
 #include "session/Since.h"
 
@@ -34,20 +34,25 @@ static llvm::Expected<Baseline> findEarlier(const Workspace &W,
 static llvm::Expected<Status> report(const Workspace &W, const Options &Given,
                                      const ScannedProject &Scanned,
                                      const Baseline &Earlier) {
-  auto P = mergeFacts(W, Scanned, Scanned.State);
-  llvm::Expected<Selection> R =
-      P ? runChecks(W, std::move(*P), EditedFiles::none()) : P.takeError();
+  // A baseline is compared with all findings, and a note can lie in any file.
+  bool OnlyNamed = !W.Named.empty() && !Given.Related && Given.Since.empty() &&
+                   W.baselinePath().empty();
+  auto Select = [&](ResultsRequest Asked) -> llvm::Expected<Selection> {
+    Asked.OnlyNamed = OnlyNamed;
+    llvm::Expected<Selection> R = resultsOf(W, Scanned, Asked);
+    if (llvm::Error Fault = R ? narrow(W, Given, Earlier, *R) : R.takeError())
+      return Fault;
+    return R;
+  };
+  llvm::Expected<Selection> R = Select(
+      {.NeedsProgram = Given.Output == Format::Html, .SavesIndex = true});
   if (!R)
     return R.takeError();
-  if (Scanned.hasNews())
-    tryToSaveIndex(W, Scanned, *R);
-  if (llvm::Error Fault = narrow(W, Given, Earlier, *R))
-    return Fault;
+  // Only the HTML report needs the program, and a second one may follow.
+  if (Given.Output != Format::Html)
+    R->Whole.reset();
   llvm::Expected<Totals> Counts = totalsOf(Given, *R, Scanned.Covered, [&] {
-    auto Closed = mergeFacts(W, Scanned, Scanned.State, /*ClosedWorld=*/true);
-    return Closed ? selectFindings(W, Given, std::move(*Closed),
-                                   EditedFiles::none())
-                  : Closed.takeError();
+    return Select({.ClosedWorld = true});
   });
   if (!Counts)
     return Counts.takeError();

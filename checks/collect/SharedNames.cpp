@@ -204,6 +204,8 @@ Member SharedNameFinder::describe(const NamedDecl *D) {
   if (!Method)
     return M;
   M.Function = MemberFunction{
+      .Result = kindOf(TU, Method->getDeclaredReturnType()),
+      .Defaults = Method->getNumParams() - Method->getMinRequiredArguments(),
       .Qualifiers = Method->getMethodQualifiers().getCVRQualifiers() |
                     Method->getRefQualifier() << 3,
       .Behaviour = BehaviourHasher(TU, Record).hash(Method),

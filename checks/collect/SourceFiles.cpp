@@ -1,4 +1,5 @@
 #include "collect/SourceFiles.h"
+#include "collect/CodeLines.h"
 #include "facts/Paths.h"
 #include "facts/TextKinds.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,6 +48,21 @@ Location SourceFiles::locate(SourceLocation Loc) {
   if (Loc.isMacroID() && !Info.Foreign)
     addMacroTokens(Loc, Result);
   return Result;
+}
+
+Id SourceFiles::placeInCode(SourceLocation InFile) {
+  auto [FID, Offset] = SM.getDecomposedLoc(InFile);
+  FileInfo &Info = fileInfo(FID);
+  if (Info.Foreign)
+    return Id(Offset);
+  if (!Info.Runs) {
+    std::vector<uint32_t> &Starts = Info.Runs.emplace();
+    for (CodeLines::Run Each : findCodeLines(SM.getBufferData(FID)).Runs)
+      Starts.push_back((Starts.empty() ? 0 : Starts.back()) + Each.Bytes);
+  }
+  size_t Count = llvm::upper_bound(*Info.Runs, Offset) - Info.Runs->begin();
+  return combine(Id(Count),
+                 Id(Count == 0 ? Offset : Offset - (*Info.Runs)[Count - 1]));
 }
 
 /// Whether a comment on the line or the one before, or an open block,

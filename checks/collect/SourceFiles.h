@@ -18,6 +18,8 @@ public:
 
   /// Where the token is written: in a macro's argument, or else at its use.
   Location locate(clang::SourceLocation Loc);
+  /// A number for a place in a file, which an edit to comments leaves alone.
+  Id placeInCode(clang::SourceLocation InFile);
   Id fileOf(clang::SourceLocation Loc) { return fileInfo(Loc).Self; }
 
   /// A system header outside the project is foreign. Only the parts of it that
@@ -39,6 +41,8 @@ private:
     bool Foreign = true;
     bool Located = false;
     std::optional<bool> HoldsNoLint;
+    /// Where each of its CodeLines::Runs starts.
+    std::optional<std::vector<uint32_t>> Runs;
   };
 
   void addMacroTokens(clang::SourceLocation Loc, const Location &Used);

@@ -178,13 +178,21 @@ void FileLexer::endDirective() {
   Result.Directives.push_back(matchBrackets(std::exchange(Directive, {})));
 }
 
+const LangOptions &rawLanguage() {
+  static const LangOptions Newest = [] {
+    LangOptions Language;
+    std::vector<std::string> Unused;
+    LangOptions::setLangDefaults(Language, clang::Language::CXX, llvm::Triple(),
+                                 Unused, LangStandard::lang_gnucxx20);
+    Language.DollarIdents = true;
+    return Language;
+  }();
+  return Newest;
+}
+
 LexedFile FileLexer::lex(StringRef Text, uint32_t Line) {
-  LangOptions Language;
-  std::vector<std::string> Unused;
-  LangOptions::setLangDefaults(Language, clang::Language::CXX, llvm::Triple(),
-                               Unused, LangStandard::lang_gnucxx20);
-  Language.DollarIdents = true;
-  Lexer Lex(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  Lexer Lex(SourceLocation(), rawLanguage(), Text.begin(), Text.begin(),
+            Text.end());
   Lex.SetCommentRetentionState(true);
   bool InDirective = false, StartsLine = false;
   uint32_t Counted = 0;

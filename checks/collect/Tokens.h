@@ -8,6 +8,10 @@
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/STLExtras.h"
 
+namespace clang {
+class LangOptions;
+} // namespace clang
+
 namespace vtidy {
 
 /// A position that no token has. Tokens::operator[] gives an empty one for it.
@@ -63,6 +67,9 @@ struct LexedFile {
   /// The arms of each `#if` but the include guard, sorted.
   std::vector<Range> Conditionals;
 };
+
+/// How text is lexed where no compile command says.
+const clang::LangOptions &rawLanguage();
 
 /// `Text` must be followed by a null byte, as a MemoryBuffer is.
 LexedFile lexFile(llvm::StringRef Text, uint32_t FirstLine = 1);

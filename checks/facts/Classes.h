@@ -187,6 +187,9 @@ struct MemberFunction {
   /// For each of them, an id that related types share: all numbers do, and so
   /// do the classes of a hierarchy, with pointers and references to them.
   std::vector<Id> ParameterKinds;
+  Id Result = Id::None;
+  /// How many of the parameters have a default argument.
+  uint32_t Defaults = 0;
   /// `const`, `volatile`, `&` and `&&`, as bits.
   uint32_t Qualifiers = 0;
   /// Equal for inline bodies that do the same; None without one.
@@ -195,8 +198,8 @@ struct MemberFunction {
   bool Virtual = false;
   bool Deleted = false;
 
-  VTIDY_FIELDS(Parameters, ParameterKinds, Qualifiers, Behaviour, Template,
-               Virtual, Deleted)
+  VTIDY_FIELDS(Parameters, ParameterKinds, Result, Defaults, Qualifiers,
+               Behaviour, Template, Virtual, Deleted)
 };
 
 /// One of the declarations in a SharedName.

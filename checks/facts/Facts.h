@@ -39,8 +39,11 @@ struct File {
 
   /// It declares a module or partition, so other units see its classes.
   bool Importable = false;
+  /// The last place whose line number `__LINE__` makes a part of the code.
+  std::optional<Location> LastLineUse;
 
-  VTIDY_FIELDS(Path, System, Entered, Generated, Content, Skipped, Importable)
+  VTIDY_FIELDS(Path, System, Entered, Generated, Content, Skipped, Importable,
+               LastLineUse)
 };
 
 /// A token that comes from a macro, and is written where a NOLINT comment may

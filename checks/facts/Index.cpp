@@ -9,14 +9,13 @@ using llvm::StringRef;
 
 namespace {
 
-/// Follows the line that names the version.
-struct Envelope {
-  StringRef Head;
-  StringRef Rest;
-  Id HeadSum = Id::None;
-  Id RestSum = Id::None;
+/// Follows the line that names the version, and a byte with its own size. Then
+/// come the head, the Store and the findings.
+struct Contents {
+  uint64_t HeadSize = 0, RestSize = 0, FindingsSize = 0;
+  Id HeadSum = Id::None, RestSum = Id::None;
 
-  VTIDY_FIELDS(Head, Rest, HeadSum, RestSum)
+  VTIDY_FIELDS(HeadSize, RestSize, FindingsSize, HeadSum, RestSum)
 };
 
 } // namespace
@@ -31,15 +30,22 @@ llvm::Expected<Index> readIndex(StringRef Bytes) {
         Bytes.starts_with("vtidy index ")
             ? "it was written by another version of vtidy or LLVM"
             : "it is not a vtidy index");
-  auto Sealed = decode<Envelope>(Bytes, "its table of contents");
-  if (!Sealed)
-    return Sealed.takeError();
-  if (idOf(Sealed->Head) != Sealed->HeadSum)
+  auto Take = [&](size_t Size) {
+    return std::exchange(Bytes, Bytes.substr(Size)).take_front(Size);
+  };
+  size_t Size = Bytes.empty() ? 0 : uint8_t(Take(1).front());
+  auto Parts = decode<Contents>(Take(Size), "its table of contents");
+  if (!Parts)
+    return Parts.takeError();
+  StringRef Head = Take(Parts->HeadSize), Rest = Take(Parts->RestSize);
+  if (idOf(Head) != Parts->HeadSum || Rest.size() != Parts->RestSize ||
+      Bytes.size() != Parts->FindingsSize)
     return llvm::createStringError("its head is damaged");
-  auto Result = decode<Index>(Sealed->Head, "its head");
+  auto Result = decode<Index>(Head, "its head");
   if (Result) {
-    Result->Rest = Sealed->Rest;
-    Result->RestSum = Sealed->RestSum;
+    Result->Findings = Bytes;
+    Result->Rest = Rest;
+    Result->RestSum = Parts->RestSum;
   }
   return Result;
 }
@@ -70,9 +76,11 @@ llvm::Expected<Store> readStore(const Index &From) {
 
 llvm::Error writeIndex(StringRef Path, const Index &Head, const Store &Rest) {
   std::string HeadBytes = encode(Head), RestBytes = encode(Rest);
-  return writeCacheFile(
-      Path, firstLine() + encode(Envelope{HeadBytes, RestBytes, idOf(HeadBytes),
-                                          idOf(RestBytes)}));
+  std::string Parts =
+      encode(Contents{HeadBytes.size(), RestBytes.size(), Head.Findings.size(),
+                      idOf(HeadBytes), idOf(RestBytes)});
+  std::string Start = firstLine() + char(Parts.size()) + Parts;
+  return writeCacheFile(Path, {Start, HeadBytes, RestBytes, Head.Findings});
 }
 
 } // namespace vtidy

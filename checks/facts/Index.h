@@ -18,9 +18,23 @@ constexpr llvm::StringLiteral IndexPath = ".cache/vtidy/index";
 struct EncodedFacts {
   Id InFile = Id::None;
   Detail Level = Detail::Checks;
+  /// It holds a File record, and so little else.
+  bool OfFile = false;
+  /// A hash of the bytes.
+  Id Self = Id::None;
   llvm::StringRef Bytes;
 
-  VTIDY_FIELDS(InFile, Level, Bytes)
+  VTIDY_FIELDS(InFile, Level, OfFile, Self, Bytes)
+};
+
+/// What a scan needs of a lexed file, without its word index.
+struct TextSummary {
+  /// See FileWords::Includes.
+  std::vector<std::string> Includes;
+  /// The encoded CodeLines, if a unit reads the file.
+  std::string Lines;
+
+  VTIDY_FIELDS(Includes, Lines)
 };
 
 /// A compile command's result, or the word index of one file.
@@ -37,8 +51,10 @@ struct Unit {
 
   /// The name of the preamble that it was parsed with, if any.
   Id Preamble = Id::None;
+  /// Set for a file that has a word index.
+  std::optional<TextSummary> Text;
 
-  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, FactSets, Preamble)
+  VTIDY_FIELDS(Key, File, Level, Failure, Inputs, FactSets, Preamble, Text)
 };
 
 /// The findings in one compiled file. While nothing changed, they spare the
@@ -52,9 +68,11 @@ struct FileFindings {
   Id Options = Id::None;
   /// A bit for each rule that ran, in the order of the registry.
   uint64_t Checks = 0;
-  llvm::StringRef Findings;
+  /// Where they lie in Index::Findings, and a hash of those bytes.
+  uint64_t Start = 0, Size = 0;
+  Id Sum = Id::None;
 
-  VTIDY_FIELDS(Path, Content, Skipped, Options, Checks, Findings)
+  VTIDY_FIELDS(Path, Content, Skipped, Options, Checks, Start, Size, Sum)
 };
 
 struct Index {
@@ -69,11 +87,16 @@ struct Index {
   Detail Level = Detail::Checks;
   /// Sorted by path.
   std::vector<FileFindings> ByFile;
+  /// What else the rules said, for a reader that runs none.
+  std::string Totals;
+  /// A reader looks only at the parts that it asks for.
+  llvm::StringRef Findings;
   /// Set on reading: the encoded Store, which a user of `ByFile` leaves alone.
   llvm::StringRef Rest;
   Id RestSum = Id::None;
 
-  VTIDY_FIELDS(Layout, Databases, Shard, Shards, UnitsKey, Level, ByFile)
+  VTIDY_FIELDS(Layout, Databases, Shard, Shards, UnitsKey, Level, ByFile,
+               Totals)
 };
 
 /// Inputs and fact sets are stored once, however many units share them.

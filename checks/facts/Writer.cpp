@@ -18,7 +18,7 @@ namespace path = llvm::sys::path;
 namespace {
 
 struct Request {
-  StringRef Text;
+  llvm::ArrayRef<StringRef> Text;
   /// What the file must hold up to the last moment.
   std::optional<StringRef> Old;
   bool IsCache = false;
@@ -33,9 +33,10 @@ static llvm::Error lastError() {
 }
 
 /// An error that is left in the stream would end the program.
-static llvm::Error writeAll(int File, StringRef Text) {
+static llvm::Error writeAll(int File, llvm::ArrayRef<StringRef> Text) {
   llvm::raw_fd_ostream Out(File, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << Text;
+  for (StringRef Piece : Text)
+    Out << Piece;
   std::error_code Fault = Out.error();
   Out.clear_error();
   return llvm::errorCodeToError(Fault);
@@ -45,7 +46,7 @@ static llvm::Error closeAfter(llvm::Error Fault, int File) {
   return ::close(File) != 0 && !Fault ? lastError() : std::move(Fault);
 }
 
-static llvm::Error writeStream(StringRef Path, StringRef Text) {
+static llvm::Error writeStream(StringRef Path, llvm::ArrayRef<StringRef> Text) {
   int File = -1;
   if (std::error_code Fault =
           fs::openFileForWrite(Path, File, fs::CD_OpenExisting, fs::OF_Append))
@@ -153,7 +154,8 @@ static bool holds(StringRef Path, StringRef Text) {
 static llvm::Error write(StringRef Given, const Request &Wanted) {
   // These stand for an open file, which a rename would take from its owner.
   if (Given == "-" || Given == "/dev/stdout") {
-    llvm::outs() << Wanted.Text;
+    for (StringRef Piece : Wanted.Text)
+      llvm::outs() << Piece;
     return llvm::Error::success();
   }
   fs::file_status Old;
@@ -202,8 +204,8 @@ llvm::Error replaceText(StringRef Path, StringRef Old, StringRef New) {
   return write(Path, {.Text = New, .Old = Old});
 }
 
-llvm::Error writeCacheFile(StringRef Path, StringRef Text) {
-  return naming(Path, write(Path, {.Text = Text, .IsCache = true}));
+llvm::Error writeCacheFile(StringRef Path, llvm::ArrayRef<StringRef> Pieces) {
+  return naming(Path, write(Path, {.Text = Pieces, .IsCache = true}));
 }
 
 llvm::Error createCacheFolder(StringRef Folder) {
@@ -211,7 +213,7 @@ llvm::Error createCacheFolder(StringRef Folder) {
     return llvm::createFileError(Folder, Fault);
   std::string Path = (Folder + "/.gitignore").str();
   return holds(Path, "*\n") ? llvm::Error::success()
-                            : writeCacheFile(Path, "*\n");
+                            : writeCacheFile(Path, {"*\n"});
 }
 
 void removeTemporaryFiles(StringRef Folder) {

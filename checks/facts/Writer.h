@@ -9,6 +9,7 @@
 #ifndef VTIDY_FACTS_WRITER_H
 #define VTIDY_FACTS_WRITER_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -25,7 +26,8 @@ llvm::Error replaceText(llvm::StringRef Path, llvm::StringRef Old,
 
 /// For a file that vtidy can make again. It does not wait for the disk, and it
 /// replaces another user's file even if the group cannot stay.
-llvm::Error writeCacheFile(llvm::StringRef Path, llvm::StringRef Text);
+llvm::Error writeCacheFile(llvm::StringRef Path,
+                           llvm::ArrayRef<llvm::StringRef> Pieces);
 
 /// Creates a folder that git ignores, and any folders above it.
 llvm::Error createCacheFolder(llvm::StringRef Folder);

@@ -39,9 +39,9 @@ public:
 
   /// Where one name is written, outright or through macros and fragments.
   struct Naming {
-    llvm::DenseMap<const Passage *, Place> Passages;
+    llvm::SmallDenseMap<const Passage *, Place, 2> Passages;
     /// The files whose uncompiled text has it.
-    llvm::DenseMap<const FileWords *, Place> Files;
+    llvm::SmallDenseMap<const FileWords *, Place, 1> Files;
     /// The macros that hold it only in a definition that was not compiled, and
     /// the uncompiled files that hold it.
     WordSet Elsewhere;

@@ -67,21 +67,22 @@ static void mergeRepeats(std::vector<Finding> &Findings) {
     return std::tie(B.Level, A.ChainLength, A.Message, A.Subject, A.Notes) <
            std::tie(A.Level, B.ChainLength, B.Message, B.Subject, B.Notes);
   });
-  std::vector<Finding> Merged;
+  size_t Merged = 0;
   for (Finding &F : Findings) {
-    if (Merged.empty() || Place(Merged.back()) != Place(F)) {
-      Merged.push_back(std::move(F));
+    if (Merged == 0 || Place(Findings[Merged - 1]) != Place(F)) {
+      if (Finding &Slot = Findings[Merged++]; &Slot != &F)
+        Slot = std::move(F);
       continue;
     }
-    Fix &Kept = Merged.back().Repair;
-    if (F.Level != Merged.back().Level)
+    Fix &Kept = Findings[Merged - 1].Repair;
+    if (F.Level != Findings[Merged - 1].Level)
       continue;
     if (Kept.Edits != F.Repair.Edits)
       Kept = {.Caveat = "no one edit suits every instantiation"};
     else if (Kept.Caveat < F.Repair.Caveat)
       Kept = std::move(F.Repair);
   }
-  Findings = std::move(Merged);
+  Findings.resize(Merged);
 }
 
 static void addMacroPlaces(const Program &P, std::vector<Finding> &Findings) {

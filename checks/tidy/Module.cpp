@@ -112,7 +112,8 @@ static SourceLocation locate(SourceManager &SM, StringRef Path,
 }
 
 bool Shared::isStale(const Fix &Repair, const UnitFindings &All) {
-  if (!Repair.RestsOnIndex || !All.Basis)
+  // The editor offers no fix of a finding that only stands in.
+  if (!Repair.RestsOnIndex || !All.Basis || All.Awaits != Id::None)
     return false;
   if (!IndexIsCurrent.has_value())
     IndexIsCurrent = All.Basis->isCurrent();

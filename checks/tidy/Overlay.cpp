@@ -2,6 +2,7 @@
 #include "collect/WordIndex.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
+#include "rules/StoredFindings.h"
 #include "tidy/Instantiations.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -12,6 +13,7 @@ using namespace clang;
 namespace vtidy {
 
 void (*OnChecked)(CheckedFile) = nullptr;
+std::optional<UnitFindings> (*CheckLater)(Buffer &) = nullptr;
 
 static std::string mainFileOf(const SourceManager &SM) {
   OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
@@ -53,8 +55,7 @@ recall(const ProjectIndex &From, ArrayRef<File> Seen, const Settings &Wanted) {
     if (!Stored || Stored->Options != Wanted.digest() ||
         (checkBitsOf(Wanted) & ~Stored->Checks) != 0)
       return std::nullopt;
-    auto List = llvm::expectedToOptional(
-        decode<std::vector<Finding>>(Stored->Findings, ""));
+    auto List = loadFindings(From.head(), *Stored);
     if (!List)
       return std::nullopt;
     llvm::append_range(Findings, *List);
@@ -67,27 +68,37 @@ static StringRef textOf(const SourceManager &SM, StringRef Path) {
   return Entry ? SM.getBufferData(SM.translateFile(*Entry)) : "";
 }
 
-/// `Stored` are the facts of `Result.Basis`.
-static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
-                               ArrayRef<File> Seen, ArrayRef<Facts> Stored,
-                               const Settings &Wanted, UnitFindings &Result) {
-  Detail Level = detailFor(Wanted);
-  std::vector<Facts> Own = collect(AST, Skipped, Result.Root, {Level});
-  llvm::DenseSet<Id> Read, Changed;
+Id Buffer::key() const {
+  return combine(idOf(encode(Seen)),
+                 combine(Wanted.digest(), Id(checkBitsOf(Wanted))));
+}
+
+llvm::Expected<UnitFindings> checkBuffer(Buffer Given) {
+  UnitFindings &Result = Given.Result;
+  const Settings &Wanted = Given.Wanted;
+  std::vector<Facts> &Own = Given.Own;
+  ArrayRef<Facts> Stored;
+  if (Result.Basis) {
+    const auto &All = Result.Basis->facts();
+    if (!All)
+      return llvm::createStringError("the index is damaged");
+    Stored = *All;
+  }
+  llvm::DenseSet<Id> Read;
   std::vector<ChangedFile> Edits;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Saved;
-  for (const File &Each : Seen) {
+  for (const File &Each : Given.Seen) {
     Read.insert(idOf(Each.Path));
+    auto Now = Given.Changed.find(idOf(Each.Path));
+    if (Now == Given.Changed.end())
+      continue;
     const FileFindings *Old =
         Result.Basis ? Result.Basis->findingsIn(Each.Path) : nullptr;
-    if (Old && Old->Content == Each.Content)
-      continue;
-    Changed.insert(idOf(Each.Path));
-    std::string Path = absolutePath(Each.Path, Result.Root);
-    ChangedFile &Edit = Edits.emplace_back(ChangedFile{
-        .Self = idOf(Each.Path), .Now = textOf(AST.getSourceManager(), Path)});
+    ChangedFile &Edit =
+        Edits.emplace_back(ChangedFile{.Self = Now->first, .Now = Now->second});
     Own.push_back(indexCode(Each.Path, Edit.Now, Each.Skipped));
-    if (auto OnDisk = llvm::MemoryBuffer::getFile(Path);
+    if (auto OnDisk =
+            llvm::MemoryBuffer::getFile(absolutePath(Each.Path, Result.Root));
         Old && OnDisk && idOf((*OnDisk)->getBuffer()) == Old->Content)
       Edit.Indexed = Saved.emplace_back(std::move(*OnDisk))->getBuffer();
   }
@@ -101,8 +112,9 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
 
   std::vector<const Facts *> FactSets;
   llvm::append_range(FactSets, llvm::make_pointer_range(Own));
+  Detail Level = detailFor(Wanted);
   for (const Facts &Set : Stored)
-    if (!Changed.contains(Set.InFile) && Set.Level <= Level)
+    if (!Given.Changed.contains(Set.InFile) && Set.Level <= Level)
       FactSets.push_back(&Set);
   llvm::Expected<Scope> Limits = Wanted.scope();
   if (!Limits)
@@ -119,7 +131,17 @@ static llvm::Error checkAfresh(ASTContext &AST, const SkippedRanges &Skipped,
   if (!Results)
     return Results.takeError();
   Result.Findings = std::move(Results->Findings);
-  return llvm::Error::success();
+  return std::move(Result);
+}
+
+static void findChanged(const SourceManager &SM, Buffer &Unit) {
+  const UnitFindings &Result = Unit.Result;
+  for (const File &Each : Unit.Seen)
+    if (const FileFindings *Old =
+            Result.Basis ? Result.Basis->findingsIn(Each.Path) : nullptr;
+        !Old || Old->Content != Each.Content)
+      Unit.Changed[idOf(Each.Path)] =
+          textOf(SM, absolutePath(Each.Path, Result.Root));
 }
 
 llvm::Expected<UnitFindings>
@@ -129,7 +151,6 @@ checkUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
   Result.Root = Result.Basis ? Result.Basis->root() : guessRoot(AST, Main);
   std::vector<File> Seen = collectFiles(AST, Skipped, Result.Root);
 
-  ArrayRef<Facts> Stored;
   if (Result.Basis) {
     // One unit cannot make up for what the index was built without.
     for (const Rule &Each : rules())
@@ -139,15 +160,22 @@ checkUnit(ASTContext &AST, const SkippedRanges &Skipped, Settings Wanted) {
       Result.Findings = std::move(*Known);
       return Result;
     }
-    if (const auto &All = Result.Basis->facts())
-      Stored = *All;
-    else
-      Result.Basis = nullptr;
   }
-  if (llvm::Error Fault =
-          checkAfresh(AST, Skipped, Seen, Stored, Wanted, Result))
-    return Fault;
-  return Result;
+  const SourceManager &SM = AST.getSourceManager();
+  Buffer Unit{.Result = Result,
+              .Wanted = Wanted,
+              .Seen = std::move(Seen),
+              .MainText = SM.getBufferData(SM.getMainFileID()).str(),
+              .Own = collect(AST, Skipped, Result.Root, {detailFor(Wanted)})};
+  findChanged(SM, Unit);
+  if (std::optional<UnitFindings> ForNow =
+          CheckLater ? CheckLater(Unit) : std::nullopt)
+    return std::move(*ForNow);
+  if (Result.Basis && !Result.Basis->facts()) {
+    Unit.Result.Basis = nullptr;
+    findChanged(SM, Unit);
+  }
+  return checkBuffer(std::move(Unit));
 }
 
 } // namespace vtidy

@@ -18,7 +18,29 @@ struct UnitFindings {
   std::shared_ptr<ProjectIndex> Basis;
   /// The real path of the main file.
   std::string Main;
+  /// Set if the findings only stand in for those of the Buffer with this key.
+  Id Awaits = Id::None;
 };
+
+/// All that the rules need of a unit, so that they can run without its AST.
+struct Buffer {
+  UnitFindings Result;
+  Settings Wanted;
+  std::vector<File> Seen;
+  /// The text of each of those that the index does not have as it is.
+  std::map<Id, std::string> Changed;
+  std::string MainText;
+  std::vector<Facts> Own;
+
+  /// Equal for buffers over one index that have the same findings.
+  Id key() const;
+};
+
+llvm::Expected<UnitFindings> checkBuffer(Buffer Given);
+
+/// An editor sets this once, to run the rules on another thread. It may take
+/// the buffer, and then returns the findings to show.
+extern std::optional<UnitFindings> (*CheckLater)(Buffer &);
 
 llvm::Expected<UnitFindings> checkUnit(clang::ASTContext &AST,
                                        const SkippedRanges &Skipped,

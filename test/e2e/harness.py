@@ -28,6 +28,15 @@ SHAPE = """struct Shape {
 CIRCLE = '#include "shape.h"\nstruct Circle : Shape { int area() const override { return 3; } };\n'
 OVERRIDE = '#include "shape.h"\nstruct Odd : Shape { int id() const override { return 2; } };\n'
 FIXED = SHAPE.replace("virtual int id", "int id")
+# It has findings of several checks, with notes and fixes.
+SLICED = """#include "shape.h"
+struct Square : Shape {
+  Square() { area(); }
+  int area() const override { return [] { struct Local { virtual int side() { return 2; } }; return Local().side(); }(); }
+};
+int measure(Square &square) try { return square.area(); } catch (Shape error) { throw error; }
+void fail() { throw Square(); }
+"""
 
 
 class Project:

@@ -34,7 +34,7 @@ class Verbose(TestCase):
     def test_an_input_that_changes_appears_or_goes(self):
         self.project.create({"lib/shape.h": SHAPE, "a.cpp": CIRCLE, "b.cpp": ""}, flags="-Ilib")
         self.project.vtidy("index")
-        self.project.write({"lib/shape.h": SHAPE + "\n"})
+        self.project.write({"lib/shape.h": SHAPE + "extern int one;\n"})
         self.assertEqual(self.reasons(), ["a.cpp: 'lib/shape.h' changed"])
         self.project.write({"shape.h": SHAPE})
         self.assertEqual(self.reasons(), ["a.cpp: 'shape.h' appeared"])

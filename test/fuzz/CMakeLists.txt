@@ -18,9 +18,10 @@ set(Removals_under_test ${checks}/collect/Tokens.cpp
   ${PROJECT_SOURCE_DIR}/tool/change/TextLines.cpp
   ${PROJECT_SOURCE_DIR}/tool/refactor/Extents.cpp)
 
+set(CodeLines_under_test ${checks}/collect/CodeLines.cpp)
 set(Framing_under_test ${PROJECT_SOURCE_DIR}/tool/clangd/Framing.cpp)
 
-foreach(name Framing Index InstallScript LinkCommands Removals WordIndex)
+foreach(name CodeLines Framing Index InstallScript LinkCommands Removals WordIndex)
   if(VTIDY_FUZZ)
     add_executable(fuzz${name} ${name}.cpp ${${name}_under_test})
     set(flags -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

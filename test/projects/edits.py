@@ -14,6 +14,7 @@ STEPS = 4
 # Long enough to be worth a preamble, and cheap to parse.
 LARGE_HEADER = "#pragma once\n" + "".join(f"// {'padding ' * 12}\nint large{n}();\n" for n in range(3000))
 MACROS = ("-DNDEBUG", "-DUNUSED=1", "-Dfinal=", "-Doverride=")
+COMMENTS = ("\n", "/* Two\n   lines. */\n", "// Override this.\n", "// NOLINTNEXTLINE\n", "// It takes the next line. \\\\\n")
 
 
 class Checkout:
@@ -74,6 +75,9 @@ class Checkout:
     def edit(self) -> str:
         edits: list[Callable[[], str]] = [
             lambda: self.substitute(r"^(?=struct|class|  virtual)", "// A comment.\n"),
+            lambda: self.substitute(r"^(?=.)", self.pick.choice(COMMENTS)),
+            lambda: self.substitute(r"(?<=[;{}])$", self.pick.choice((" // Trailing.", " /* Two\nlines. */"))),
+            lambda: self.substitute(r"^\s*(//.*)?\n", ""),
             lambda: self.substitute(r"^(  virtual .*)$", r"\1 // NOLINT"),
             lambda: self.substitute(r"\bvirtual ", ""),
             lambda: self.substitute(r"^.* override\b.*\n", ""),

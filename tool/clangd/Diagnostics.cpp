@@ -1,6 +1,7 @@
 #include "clangd/Diagnostics.h"
 #include "facts/Encoding.h"
 #include "facts/Paths.h"
+#include "rules/StoredFindings.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace vtidy {
@@ -100,8 +101,7 @@ bool isOutdated(const CheckedFile &File) {
   const FileFindings *Stored = Now->findingsIn(Path);
   if (File.AwaitsIndex || !Stored || Stored->Content != idOf(File.Text))
     return true;
-  auto Findings = llvm::expectedToOptional(
-      decode<std::vector<Finding>>(Stored->Findings, ""));
+  auto Findings = loadFindings(Now->head(), *Stored);
   return !Findings || digestOf(*Findings, Path, File.Wanted) !=
                           digestOf(File.Found.Findings, Path, File.Wanted);
 }

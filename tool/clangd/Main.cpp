@@ -73,6 +73,9 @@ int main(int Count, char **Words) {
   vtidy::OnChecked = [](vtidy::CheckedFile File) {
     Between->checked(std::move(File));
   };
+  vtidy::CheckLater = [](vtidy::Buffer &Unit) {
+    return Between->checkLater(Unit);
+  };
   int Status = RunClangd();
   Between->finish();
   // exit() would wait for the stream that the relay is still reading.

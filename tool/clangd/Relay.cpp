@@ -57,6 +57,9 @@ Relay::start(llvm::ArrayRef<char *> Arguments) {
   std::vector<std::string> Flags;
   if (std::string Globs = valueOf("query-driver", Arguments); !Globs.empty())
     Flags.push_back("--query-driver=" + Globs);
+  Self->Rules.emplace([Self = Self.get()](const std::string &File) {
+    Self->parseAgain(File, /*NewSettings=*/false);
+  });
   Self->Index.emplace(besideProgram("vtidy"), Flags,
                       std::bind_front(&Relay::parseAgain, Self.get()));
   if (std::string Folder = valueOf("compile-commands-dir", Arguments);
@@ -73,6 +76,7 @@ void Relay::finish() {
   ::close(STDOUT_FILENO);
   Replies.join();
   Index->stop();
+  Rules->stop();
 }
 
 void Relay::checked(CheckedFile File) {
@@ -88,12 +92,30 @@ void Relay::checked(CheckedFile File) {
   Index->recheck(Path);
 }
 
+std::optional<UnitFindings> Relay::checkLater(Buffer &Unit) {
+  std::scoped_lock Lock(Guard);
+  auto Known = Open.find(Unit.Result.Main);
+  if (Known == Open.end() || !Known->second.Checked)
+    return std::nullopt;
+  return Rules->check(Unit, *Known->second.Checked);
+}
+
+bool Relay::needsParse(CheckedFile &File) {
+  using enum Background::Outcome;
+  Background::Outcome Now =
+      File.Found.Awaits == Id::None ? Confirmed : Rules->compare(File.Found);
+  if (Now != Confirmed)
+    return Now == Outdated;
+  File.Found.Awaits = Id::None;
+  return isOutdated(File);
+}
+
 void Relay::parseAgain(const std::string &File, bool NewSettings) {
   std::scoped_lock InOrder(Writing);
   std::unique_lock Lock(Guard);
   auto Known = Open.find(File);
   if (!ToClangd || Known == Open.end() || !Known->second.Checked ||
-      (!NewSettings && !isOutdated(*Known->second.Checked)))
+      (!NewSettings && !needsParse(*Known->second.Checked)))
     return;
   Value Change = Object{
       {"jsonrpc", "2.0"},
@@ -135,6 +157,7 @@ void Relay::note(const Object &Message) {
   } else if (Method == "didClose") {
     Open.erase(File);
     Index->close(File);
+    Rules->close(File);
   } else if (const Array *Diagnostics =
                  at(Message, {"params", "context", "diagnostics"}).getAsArray();
              Method == "codeAction" && TakesEdits && Diagnostics &&
@@ -166,7 +189,9 @@ void Relay::amendActions(const Question &Asked, Array &Actions) {
   if (!File)
     return;
   // The file that was just saved may hold the override that makes a fix wrong.
-  if (File->Found.Basis && (Index->isBehind() || isOutdated(*File)))
+  if (File->Found.Basis &&
+      (Index->isBehind() || File->Found.Awaits != Id::None ||
+       isOutdated(*File)))
     for (Value &Action : std::exchange(Actions, Array())) {
       const Object *Fields = Action.getAsObject();
       const Array *For = Fields ? Fields->getArray("diagnostics") : nullptr;

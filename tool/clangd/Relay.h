@@ -9,6 +9,7 @@
 #ifndef VTIDY_CLANGD_RELAY_H
 #define VTIDY_CLANGD_RELAY_H
 
+#include "clangd/Background.h"
 #include "clangd/Refresher.h"
 #include "tidy/Overlay.h"
 #include "llvm/Support/JSON.h"
@@ -24,8 +25,9 @@ public:
   /// Once clangd has ended, passes on its last messages.
   void finish();
 
-  /// May be called from any thread.
+  /// These two may be called from any thread.
   void checked(CheckedFile File);
+  std::optional<UnitFindings> checkLater(Buffer &Unit);
 
 private:
   struct Document {
@@ -47,6 +49,7 @@ private:
   bool amend(llvm::json::Object &Message);
   void amendActions(const Question &Asked, llvm::json::Array &Actions);
   const CheckedFile *checkedAt(llvm::StringRef Uri) const;
+  bool needsParse(CheckedFile &File);
   void parseAgain(const std::string &File, bool NewSettings);
 
   std::FILE *FromEditor = nullptr, *ToEditor = nullptr;
@@ -60,6 +63,7 @@ private:
   std::map<std::string, Question> Questions;
   bool TakesEdits = false;
   std::optional<Refresher> Index;
+  std::optional<Background> Rules;
   std::thread Replies;
 };
 

@@ -20,8 +20,7 @@ totalsOf(const Options &Given, const Selection &R, const Coverage &Covered,
     if (!F.Repair.Caveat.empty())
       ++(F.Repair.exists() ? Counts.UnsafeFixes
                            : Counts.NoFix)[F.Repair.reason()];
-    Counts.AwaitGraph += R.Whole->scope().Layout.Graph.Inferred &&
-                         F.Repair.Obstacles.size() == 1 &&
+    Counts.AwaitGraph += R.GraphIsInferred && F.Repair.Obstacles.size() == 1 &&
                          F.Repair.Obstacles.front().Against == Condition::Links;
   }
   using enum OpenReason::Kind;
@@ -173,9 +172,8 @@ void printSummary(const Options &Given, const Selection &R,
     say() << "found no link commands; with those of a CMake, Meson or Ninja "
              "build folder, up to "
           << fixes(Counts.AwaitGraph, "more ") << " could be shown safe\n";
-  if (llvm::StringRef Glob = R.Whole->files().unmatchedPublicGlob();
-      !Glob.empty())
-    say() << "'" << Glob
+  if (!R.UnmatchedGlob.empty())
+    say() << "'" << R.UnmatchedGlob
           << "' in option vtidy.PublicHeaders matches no file (`;` separates "
              "globs), so no fix in a header is safe\n";
   if (R.AssumesNoUsers)

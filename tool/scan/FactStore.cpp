@@ -15,7 +15,7 @@ uint32_t FactStore::add(Input Observed) {
 }
 
 uint32_t FactStore::add(EncodedFacts Encoded, bool Copy) {
-  auto [It, New] = SetsByHash.try_emplace(idOf(Encoded.Bytes), FactSets.size());
+  auto [It, New] = SetsByHash.try_emplace(Encoded.Self, FactSets.size());
   if (New) {
     if (Copy)
       Encoded.Bytes = Encoded.Bytes.copy(Memory);
@@ -31,9 +31,14 @@ Unit FactStore::add(Unit Head, UnitResult Result) {
   for (Input &Each : Result.Inputs)
     Head.Inputs.push_back(add(std::move(Each)));
   for (const UnitResult::Piece &Each : Result.Pieces)
-    Head.FactSets.push_back(
-        add(EncodedFacts{Each.InFile, Each.Level, Each.Bytes}, /*Copy=*/true));
+    Head.FactSets.push_back(add(Each));
+  Head.Text = std::move(Result.Text);
   return Head;
+}
+
+uint32_t FactStore::add(const UnitResult::Piece &Set) {
+  return add({Set.InFile, Set.Level, Set.OfFile, idOf(Set.Bytes), Set.Bytes},
+             /*Copy=*/true);
 }
 
 llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
@@ -45,7 +50,10 @@ llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
   llvm::Expected<Store> Rest = Head ? readStore(*Head) : Head.takeError();
   if (!Rest)
     return llvm::createFileError(Path, Rest.takeError());
+  // Most runs decode few of the facts.
+  (*File)->dontNeedIfMmap();
   Files.push_back(std::move(*File));
+  SetsByHash.reserve(Rest->FactSets.size());
 
   for (const Unit &Each : Rest->Units)
     UnitFiles.insert(Each.File);
@@ -66,6 +74,9 @@ llvm::Expected<Index> FactStore::load(llvm::StringRef Path) {
       Known[Loaded.Key].push_back(&Loaded);
       if (List != &Rest->Lexed)
         Parsed.push_back(&Loaded);
+      else if (Loaded.Text && !Loaded.Text->Lines.empty())
+        for (uint32_t Position : Loaded.Inputs)
+          Lines[Inputs[Position].Digest] = Loaded.Text->Lines;
       if (List == &Rest->Spare)
         Spare.insert(&Loaded);
     }
@@ -147,7 +158,7 @@ bool FactStore::holds(uint32_t Position, FileCache &View) {
   if (!Valid) {
     Id Before = Inputs[Position].Stamp;
     Valid = confirm(Inputs[Position], Root);
-    News |= Inputs[Position].Stamp != Before;
+    Renewed += size_t(Inputs[Position].Stamp != Before);
   }
   return *Valid;
 }
@@ -214,14 +225,40 @@ llvm::DenseSet<Id> FactStore::filesOf(llvm::ArrayRef<Unit> Units) const {
   return Found;
 }
 
+Id FactStore::digestOf(llvm::ArrayRef<Unit> Units) const {
+  Id Digest = Id::None;
+  for (const Unit &Each : Units) {
+    // The order of a unit's sets says nothing.
+    uint64_t Sum = 0;
+    for (uint32_t Position : Each.FactSets)
+      Sum += uint64_t(FactSets[Position].Self);
+    Digest = combine(Digest, Id(Sum));
+  }
+  return Digest;
+}
+
 llvm::Expected<std::vector<const Facts *>>
 FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
+  return decodeSets(
+      Units, [&](const EncodedFacts &Set) { return Set.Level <= Level; });
+}
+
+llvm::Expected<std::vector<const Facts *>>
+FactStore::fileRecordsOf(llvm::ArrayRef<Unit> Units) {
+  return decodeSets(Units, std::mem_fn(&EncodedFacts::OfFile));
+}
+
+llvm::Expected<std::vector<const Facts *>>
+FactStore::decodeSets(llvm::ArrayRef<Unit> Units,
+                      llvm::function_ref<bool(const EncodedFacts &)> IsWanted) {
   llvm::BitVector Used(FactSets.size());
   for (const Unit &Each : Units)
     for (uint32_t Position : Each.FactSets)
-      Used[Position] = FactSets[Position].Level <= Level;
+      Used.set(Position);
   std::vector<const Facts *> All;
   for (uint32_t Position : Used.set_bits()) {
+    if (!IsWanted(FactSets[Position]))
+      continue;
     if (!Decoded[Position]) {
       auto Result =
           decode<Facts>(FactSets[Position].Bytes, "a fact set in the index");
@@ -231,6 +268,8 @@ FactStore::factsOf(llvm::ArrayRef<Unit> Units, Detail Level) {
     }
     All.push_back(Decoded[Position].get());
   }
+  for (const auto &File : Files)
+    File->dontNeedIfMmap();
   return All;
 }
 

@@ -66,19 +66,33 @@ public:
   llvm::Expected<std::vector<const Facts *>> factsOf(llvm::ArrayRef<Unit> Units,
                                                      Detail Level);
 
+  /// Only the sets with a File record.
+  llvm::Expected<std::vector<const Facts *>>
+  fileRecordsOf(llvm::ArrayRef<Unit> Units);
+  /// A hash of which facts each unit has.
+  Id digestOf(llvm::ArrayRef<Unit> Units) const;
+
   /// See Scope::UnitFacts. The facts must have been asked for with factsOf().
   std::vector<const Facts *> describe(const Unit &U) const;
 
-  /// Whether saving would spare the next run any work.
+  /// Whether it has results that the index lacks.
   bool hasNews() const { return News; }
+  /// How many inputs had to be read to tell that they are as they were.
+  size_t renewedStamps() const { return Renewed; }
 
   const std::string Root;
 
 private:
+  friend class MovedFacts;
+
+  uint32_t add(const UnitResult::Piece &Set);
   uint32_t add(Input Observed);
   uint32_t add(EncodedFacts Encoded, bool Copy);
   bool holds(uint32_t Position, FileCache &View);
   std::vector<Unit> findSpare(const Snapshot &State) const;
+  llvm::Expected<std::vector<const Facts *>>
+  decodeSets(llvm::ArrayRef<Unit> Units,
+             llvm::function_ref<bool(const EncodedFacts &)> IsWanted);
 
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
   llvm::BumpPtrAllocator Memory;
@@ -95,7 +109,10 @@ private:
   /// The spare results that were loaded.
   llvm::DenseSet<const Unit *> Spare;
   llvm::StringSet<> UnitFiles;
+  /// The TextSummary::Lines that were loaded, by the hash of their text.
+  llvm::DenseMap<Id, llvm::StringRef> Lines;
   bool News = false;
+  size_t Renewed = 0;
 };
 
 } // namespace vtidy

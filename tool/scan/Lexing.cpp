@@ -1,5 +1,6 @@
 // Finds the text that no unit compiled, and has its words indexed.
 
+#include "collect/CodeLines.h"
 #include "collect/WordIndex.h"
 #include "facts/Paths.h"
 #include "facts/TextKinds.h"
@@ -40,14 +41,20 @@ static UnitResult indexFile(FileCache &From, StringRef Path, Reading How,
     return {.Inputs = {{Path.str(), Input::Kind::Inert, Id::None, Stamp}}};
   UnitResult Result;
   std::string Storage;
-  if (llvm::ErrorOr<StringRef> Bytes = From.read(Absolute); !Bytes)
+  if (llvm::ErrorOr<StringRef> Bytes = From.read(Absolute)) {
+    StringRef Text = decodeText(*Bytes, Storage);
+    bool IsCode =
+        How == Reading::Code ||
+        (How == Reading::Guess && classifyText(Path, Text) == TextKind::Code);
+    Facts Words =
+        IsCode ? indexCode(Path, Text, Uncompiled) : indexProse(Path, Text);
+    Result.add(Words);
+    for (const FileWords &File : Words.Words)
+      Result.Text = {File.Includes,
+                     How == Reading::Code ? encode(findCodeLines(*Bytes)) : ""};
+  } else {
     Result.Failure = "cannot be read: " + Bytes.getError().message();
-  else if (StringRef Text = decodeText(*Bytes, Storage);
-           How == Reading::Code || (How == Reading::Guess &&
-                                    classifyText(Path, Text) == TextKind::Code))
-    Result.add(indexCode(Path, Text, Uncompiled));
-  else
-    Result.add(indexProse(Path, Text));
+  }
   Result.Inputs = From.takeInputs();
   return Result;
 }
@@ -72,11 +79,11 @@ static std::set<std::string> findIncludeFolders(const Project &Tree) {
 
 /// The files that the texts include, but that are not in `Indexed`: generated
 /// ones in a build folder, and those whose name does not say C++.
-static Readings findIncluded(llvm::ArrayRef<const Facts *> FactSets,
+static Readings findIncluded(llvm::ArrayRef<Unit> Lexed,
                              llvm::StringSet<> &Indexed, const Project &Tree) {
-  for (const Facts *Set : FactSets)
-    for (const FileWords &File : Set->Words)
-      Indexed.insert(path::filename(File.Path));
+  for (const Unit &File : Lexed)
+    if (File.Text)
+      Indexed.insert(path::filename(File.File));
   std::set<std::string> Folders = findIncludeFolders(Tree);
   Readings Found;
   auto Try = [&](StringRef Header, StringRef Folder) {
@@ -84,12 +91,12 @@ static Readings findIncluded(llvm::ArrayRef<const Facts *> FactSets,
         llvm::sys::fs::is_regular_file(Path))
       Found[storedPath(realPath(Path), Tree.Root)] = Reading::Code;
   };
-  for (const Facts *Set : FactSets)
-    for (const FileWords &File : Set->Words)
-      for (StringRef Header : File.Includes)
+  for (const Unit &File : Lexed)
+    if (File.Text)
+      for (StringRef Header : File.Text->Includes)
         if (!Header.empty() && !path::is_absolute(Header) &&
             Indexed.insert(path::filename(Header)).second) {
-          Try(Header, path::parent_path(absolutePath(File.Path, Tree.Root)));
+          Try(Header, path::parent_path(absolutePath(File.File, Tree.Root)));
           for (StringRef Folder : Folders)
             Try(Header, Folder);
         }
@@ -155,7 +162,7 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
                                                const Checkout &Around,
                                                const EditedFiles &Edited) {
   llvm::TimeTraceScope Span("lexing");
-  auto FactSets = Known.factsOf(Units, Detail::Checks);
+  auto FactSets = Known.fileRecordsOf(Units);
   if (!FactSets)
     return FactSets.takeError();
   Scope Everything;
@@ -179,11 +186,10 @@ llvm::Expected<std::vector<Unit>> Scanner::lex(llvm::ArrayRef<Unit> Units,
   for (llvm::StringSet<> Indexed; !Paths.empty();) {
     llvm::Expected<std::vector<Unit>> More =
         indexFiles(*this, Paths, Read, Edited);
-    auto Words = More ? Known.factsOf(*More, Detail::Checks) : More.takeError();
-    if (!Words)
-      return Words.takeError();
-    llvm::append_range(Lexed, *More);
-    Paths = findIncluded(*Words, Indexed, Tree);
+    if (!More)
+      return More.takeError();
+    Paths = findIncluded(*More, Indexed, Tree);
+    llvm::move(*More, std::back_inserter(Lexed));
   }
   return Lexed;
 }

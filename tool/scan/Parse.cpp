@@ -1,6 +1,7 @@
 #include "scan/Parse.h"
 #include "collect/Collect.h"
 #include "scan/Frontend.h"
+#include "scan/LineUses.h"
 #include "scan/Pruner.h"
 #include "scan/preamble/NameLogger.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -32,6 +33,7 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     Skipped = watchSkippedRanges(Compiler.getPreprocessor());
+    Lines = &LineUses::attach(Compiler.getPreprocessor());
     if (Into.Log)
       Logger = &NameLogger::attach(Compiler.getPreprocessor(), Root);
     std::unique_ptr<ASTConsumer> Inner =
@@ -55,10 +57,12 @@ public:
         Compiler.getPreprocessorOpts().ImplicitPCHInclude == PrecompiledPath;
     if (Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
       Instantiated.clear();
-    for (const Facts &Set :
-         collect(Compiler.getASTContext(), *Skipped, Root,
-                 {How.Level, Instantiated,
-                  /*PreambleIsCollected=*/AfterPreamble, How.NamesAll}))
+    std::vector<Facts> All =
+        collect(Compiler.getASTContext(), *Skipped, Root,
+                {How.Level, Instantiated,
+                 /*PreambleIsCollected=*/AfterPreamble, How.NamesAll});
+    Lines->addTo(All, Root);
+    for (const Facts &Set : All)
       if (Set.Files.empty() ||
           !StringRef(Set.Files[0].Path).starts_with(PreambleStem))
         Into.Result.add(Set);
@@ -69,6 +73,7 @@ private:
   const ParseOptions &How;
   ParseOutput &Into;
   std::shared_ptr<SkippedRanges> Skipped;
+  LineUses *Lines = nullptr;
   NameLogger *Logger = nullptr;
   std::vector<Decl *> Instantiated;
 };

@@ -1,6 +1,7 @@
 #include "scan/Scanner.h"
 #include "Messages.h"
 #include "facts/Paths.h"
+#include "scan/MovedFacts.h"
 #include "scan/preamble/IncludeScanner.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -102,11 +103,20 @@ Scanner::update(llvm::ArrayRef<Command> Commands, const EditedFiles &Edited) {
   std::vector<std::pair<Id, size_t>> Stale;
   FileCache View(Tree.Root, Edited);
   forgetStaleImporters(Known, Tree.Commands, Tree.Root);
-  for (auto [Position, C] : llvm::enumerate(Commands))
-    if (const Unit *Cached = recall(C, View))
+  MovedFacts Moves(Known, View);
+  for (auto [Position, C] : llvm::enumerate(Commands)) {
+    if (const Unit *Cached = recall(C, View)) {
       Units[Position] = *Cached;
+      continue;
+    }
+    // An edit that is only proposed is there to be tried on the compiler.
+    const Unit *Old = Edited.empty() ? Known.find(C.key(Tree.Root)) : nullptr;
+    if (std::optional<Unit> Moved =
+            Old && Old->Level >= How.Level ? Moves.update(*Old) : std::nullopt)
+      Known.rememberParsed(Units[Position] = std::move(*Moved));
     else
       Stale.emplace_back(sharingKey(C, Tree.Root), Position);
+  }
   if (Verbose)
     for (const auto &[Key, Position] : Stale)
       explainParse(Commands[Position], whyStale(Commands[Position], View));

@@ -1,8 +1,8 @@
 // This folder brings the facts up to date. The FactStore keeps each unit's
 // facts with its inputs: the files that it read, and those that it looked for
-// in vain. A unit whose inputs still hold is taken from there, and worker
-// processes parse the rest. The text that no unit compiles is only lexed, for
-// its words.
+// in vain. A unit whose inputs still hold is taken from there, one whose
+// code has only moved gets its places moved, and worker processes parse the
+// rest. The text that no unit compiles is only lexed, for its words.
 //
 // For example, after an edit to shape.h, update() parses the units that include
 // it, and lex() reads that header again. `--verbose` prints the reasons:

@@ -4,8 +4,7 @@
 #define VTIDY_SCAN_UNITRESULT_H
 
 #include "facts/Encoding.h"
-#include "facts/Facts.h"
-#include "facts/Inputs.h"
+#include "facts/Index.h"
 
 namespace vtidy {
 
@@ -13,14 +12,16 @@ struct UnitResult {
   struct Piece {
     Id InFile = Id::None;
     Detail Level = Detail::Checks;
+    bool OfFile = false;
     std::string Bytes;
 
-    VTIDY_FIELDS(InFile, Level, Bytes)
+    VTIDY_FIELDS(InFile, Level, OfFile, Bytes)
   };
 
   std::string Failure;
   std::vector<Input> Inputs;
   std::vector<Piece> Pieces;
+  std::optional<TextSummary> Text;
   std::vector<std::string> Warnings;
   /// The number of the preamble whose facts must be added.
   std::optional<uint32_t> Preamble;
@@ -30,9 +31,9 @@ struct UnitResult {
   bool Died = false;
 
   void add(const Facts &Set) {
-    Pieces.push_back({Set.InFile, Set.Level, encode(Set)});
+    Pieces.push_back({Set.InFile, Set.Level, !Set.Files.empty(), encode(Set)});
   }
-  VTIDY_FIELDS(Failure, Inputs, Pieces, Warnings, Preamble, WhyPlain)
+  VTIDY_FIELDS(Failure, Inputs, Pieces, Text, Warnings, Preamble, WhyPlain)
 };
 
 /// Decodes a job's result, or says how the job died.

@@ -1,16 +1,11 @@
 #include "session/Baselines.h"
 #include "facts/Paths.h"
 #include "rules/Context.h"
+#include "session/Results.h"
 #include "session/Session.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace vtidy {
-
-static llvm::Expected<Selection> findAll(const Workspace &W,
-                                         const ScannedProject &Scanned) {
-  auto P = mergeFacts(W, Scanned, Scanned.State);
-  return P ? findAll(W, std::move(*P), EditedFiles::none()) : P.takeError();
-}
 
 llvm::Error recordBaseline(const Workspace &W, const Options &Given,
                            const ScannedProject &Scanned,
@@ -23,7 +18,7 @@ llvm::Error recordBaseline(const Workspace &W, const Options &Given,
       llvm::sys::fs::is_regular_file(Path))
     if (llvm::Error Fault = readBaseline(Path).moveInto(Entries))
       return Fault;
-  llvm::Expected<Selection> R = findAll(W, Scanned);
+  llvm::Expected<Selection> R = resultsOf(W, Scanned);
   if (!R)
     return R.takeError();
   Baseline Now = describe(R->Findings, R->Texts->lines());
@@ -44,7 +39,7 @@ llvm::Error pruneBaseline(const Workspace &W, const ScannedProject &Scanned) {
         "the entries of what did not parse would look stale, so the baseline "
         "was not pruned");
   llvm::Expected<Baseline> Old = readBaseline(W.baselinePath());
-  llvm::Expected<Selection> R = Old ? findAll(W, Scanned) : Old.takeError();
+  llvm::Expected<Selection> R = Old ? resultsOf(W, Scanned) : Old.takeError();
   if (!R)
     return R.takeError();
   Baseline Now = describe(R->Findings, R->Texts->lines()), Kept;

@@ -3,7 +3,7 @@
 #include "facts/Paths.h"
 #include "facts/Version.h"
 #include "facts/Writer.h"
-#include "rules/Rules.h"
+#include "rules/StoredFindings.h"
 #include "session/Merge.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -19,27 +19,40 @@ Id unitsKeyOf(const Build &Layout, const Snapshot &State) {
   return Sum;
 }
 
+std::vector<FileFindings> listByFile(const Files &Read,
+                                     llvm::ArrayRef<Finding> Findings,
+                                     SettingsFor Configure,
+                                     std::string &Encoded) {
+  std::vector<FileFindings> ByFile;
+  SettingsDigests Digests;
+  for (StringRef Path : Read.read()) {
+    auto Own = std::ranges::equal_range(
+        Findings, Path, {}, [](const Finding &F) { return StringRef(F.Path); });
+    bool Ours = Read.isProject(idOf(Path));
+    auto [Options, Checks] = Digests.of(*Configure(Ours ? Path : ""));
+    storeFindings(
+        {Own.begin(), Own.end()},
+        ByFile.emplace_back(FileFindings{Path.str(), Read.content(idOf(Path)),
+                                         Read.skipped(idOf(Path)), Options,
+                                         Ours ? Checks : ForeignFile}),
+        Encoded);
+  }
+  return ByFile;
+}
+
 /// `Findings` are what the rules gave under the settings of `Configure`.
 static llvm::Error save(const Workspace &W, const ScannedProject &Scanned,
                         const Snapshot &State, const Files &Read,
                         llvm::ArrayRef<Finding> Findings,
                         SettingsFor Configure) {
   llvm::TimeTraceScope Span("saving the index");
+  std::string Encoded;
   Index Head{.Layout = Scanned.Layout,
              .Databases = W.Tree.Databases,
              .UnitsKey = unitsKeyOf(Scanned.Layout, State),
-             .Level = W.How.Level};
-  llvm::BumpPtrAllocator Memory;
-  for (StringRef Path : Read.read()) {
-    auto Own = std::ranges::equal_range(
-        Findings, Path, {}, [](const Finding &F) { return StringRef(F.Path); });
-    bool Ours = Read.isProject(idOf(Path));
-    const Settings &Used = *Configure(Ours ? Path : "");
-    Head.ByFile.push_back(
-        {Path.str(), Read.content(idOf(Path)), Read.skipped(idOf(Path)),
-         Used.digest(), Ours ? checkBitsOf(Used) : ~uint64_t(0),
-         StringRef(encode(std::vector(Own.begin(), Own.end()))).copy(Memory)});
-  }
+             .Level = W.How.Level,
+             .ByFile = listByFile(Read, Findings, Configure, Encoded)};
+  Head.Findings = Encoded;
   std::string Path = absolutePath(IndexPath, W.Tree.Root);
   if (llvm::Error Fault = createCacheFolder(llvm::sys::path::parent_path(Path)))
     return Fault;
@@ -76,6 +89,16 @@ void tryToSaveIndex(const Workspace &W, const ScannedProject &Scanned,
                     const Snapshot &State) {
   if (W.UsesIndex)
     warnIfUnsaved(saveIndex(W, Scanned, State));
+}
+
+void tryToSaveStamps(const Workspace &W, const ScannedProject &Scanned) {
+  // Reading a few files again costs less than writing the index.
+  constexpr size_t LeastShare = 20;
+  if (W.UsesIndex &&
+      Scanned.Known->renewedStamps() * LeastShare > Scanned.State.Lexed.size())
+    warnIfUnsaved(Scanned.Known->save(absolutePath(IndexPath, W.Tree.Root),
+                                      Scanned.Loaded, Scanned.State,
+                                      /*Portable=*/false));
 }
 
 void tryToSaveIndex(const Workspace &W, const ScannedProject &Scanned,

@@ -18,22 +18,21 @@ Scanner scannerFor(const Workspace &W, FactStore &Known) {
           .KeepsPreambles = W.UsesIndex};
 }
 
-/// Returns the index's Index::UnitsKey, or None if there is no usable index.
-static Id loadIndex(const Workspace &W, Scanner &Scan) {
+static Index loadIndex(const Workspace &W, Scanner &Scan) {
   if (!W.UsesIndex)
-    return Id::None;
+    return {};
   llvm::TimeTraceScope Span("loading the index");
   std::string Path = absolutePath(IndexPath, W.Tree.Root);
   llvm::Expected<Index> Old = Scan.Known.load(Path);
   if (Old) {
     Scan.WhyUnknown = "it is not in the index";
-    return Old->UnitsKey;
+    return std::move(*Old);
   }
   std::string Fault = toString(Old.takeError());
   Scan.WhyUnknown = llvm::sys::fs::exists(Path)
                         ? "the index cannot be used: " + Fault
                         : "there is no index";
-  return Id::None;
+  return {};
 }
 
 /// A named file that no unit reads is new, and gets its neighbours' flags.
@@ -124,7 +123,7 @@ static llvm::Error collectFacts(const Workspace &W, Scanner &Scan,
 }
 
 bool ScannedProject::hasNews() const {
-  return Known->hasNews() || unitsKeyOf(Layout, State) != IndexedKey;
+  return Known->hasNews() || unitsKeyOf(Layout, State) != Loaded.UnitsKey;
 }
 
 llvm::Expected<ScannedProject> scanProject(const Workspace &W,
@@ -135,7 +134,7 @@ llvm::Expected<ScannedProject> scanProject(const Workspace &W,
       .Commands = W.Commands,
       .Layout = W.Tree.Layout};
   Scanner Scan = scannerFor(W, *Scanned.Known);
-  Scanned.IndexedKey = loadIndex(W, Scan);
+  Scanned.Loaded = loadIndex(W, Scan);
   if (llvm::Error Fault = collectFacts(W, Scan, Scanned))
     return Fault;
   warnOfUnparsed(Scanned.Covered.Unparsed, W.Verbose);
@@ -143,9 +142,11 @@ llvm::Expected<ScannedProject> scanProject(const Workspace &W,
   if (Request.Saves == ScanRequest::Saving::Always) {
     if (llvm::Error Fault = saveIndex(W, Scanned, Scanned.State))
       return Fault;
-  } else if (Request.Saves == ScanRequest::Saving::IfStale &&
-             Scanned.hasNews()) {
-    tryToSaveIndex(W, Scanned, Scanned.State);
+  } else if (Request.Saves == ScanRequest::Saving::IfStale) {
+    if (Scanned.hasNews())
+      tryToSaveIndex(W, Scanned, Scanned.State);
+    else
+      tryToSaveStamps(W, Scanned);
   }
   return Scanned;
 }

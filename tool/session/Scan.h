@@ -21,10 +21,10 @@ struct ScannedProject {
   Build Layout;
   Checkout Around;
   Coverage Covered;
-  /// The index's Index::UnitsKey, or None if there was no usable index.
-  Id IndexedKey = Id::None;
+  /// The head of the index that was loaded; empty if there was no usable one.
+  Index Loaded;
 
-  /// Whether saving would spare the next run any work.
+  /// Whether the index lacks some of this.
   bool hasNews() const;
 };
 

@@ -22,7 +22,10 @@ llvm::Expected<Selection> runChecks(const Workspace &W,
   if (llvm::Error Fault = W.checkConfiguration())
     return Fault;
   R.Findings = std::move(Results->Findings);
-  R.LeftOut = std::move(Results->LeftOut);
+  for (auto [Label, Number] : Results->LeftOut)
+    R.LeftOut.emplace(Label, Number);
+  R.UnmatchedGlob = Known.unmatchedPublicGlob();
+  R.GraphIsInferred = R.Whole->scope().Layout.Graph.Inferred;
   R.GivenUpOn = std::move(Results->GivenUpOn);
   R.AssumesNoUsers = !R.Whole->scope().ClosedWorld &&
                      llvm::none_of(Paths, [&](llvm::StringRef Path) {
@@ -32,7 +35,7 @@ llvm::Expected<Selection> runChecks(const Workspace &W,
   return R;
 }
 
-static void removeSuppressed(Selection &R) {
+void removeSuppressed(Selection &R) {
   R.Suppressed = std::erase_if(
       R.Findings, [&](const Finding &F) { return R.Texts->isSuppressed(F); });
 }
@@ -85,7 +88,6 @@ static llvm::Error removeKnown(const Workspace &W, const Baseline &Earlier,
 
 llvm::Error narrow(const Workspace &W, const Options &Given,
                    const Baseline &Earlier, Selection &R) {
-  removeSuppressed(R);
   if (llvm::Error Fault = removeKnown(W, Earlier, R))
     return Fault;
   llvm::erase_if(R.Findings,
@@ -97,7 +99,7 @@ llvm::Expected<Selection> selectFindings(const Workspace &W,
                                          const Options &Given,
                                          std::unique_ptr<Program> Whole,
                                          const EditedFiles &Edited) {
-  llvm::Expected<Selection> R = runChecks(W, std::move(Whole), Edited);
+  llvm::Expected<Selection> R = findAll(W, std::move(Whole), Edited);
   if (llvm::Error Fault = R ? narrow(W, Given, {}, *R) : R.takeError())
     return Fault;
   return R;

@@ -12,11 +12,12 @@
 namespace vtidy {
 
 struct Selection {
+  /// Null if the findings are those of an earlier run.
   std::unique_ptr<Program> Whole;
   std::unique_ptr<Sources> Texts;
   /// What is left after each of the functions below.
   std::vector<Finding> Findings;
-  std::map<llvm::StringRef, unsigned> LeftOut;
+  std::map<std::string, unsigned, std::less<>> LeftOut;
   /// See Program::givenUpOn().
   std::vector<std::string> GivenUpOn;
   size_t Suppressed = 0;
@@ -26,6 +27,9 @@ struct Selection {
   size_t Old = 0;
   /// The world is not closed, yet no header counts as public.
   bool AssumesNoUsers = false;
+  /// See Files::unmatchedPublicGlob() and BuildGraph::Inferred.
+  std::string UnmatchedGlob;
+  bool GraphIsInferred = false;
 };
 
 /// All that the enabled checks find. `Edited` holds the texts that the
@@ -35,7 +39,10 @@ llvm::Expected<Selection> runChecks(const Workspace &W,
                                     std::unique_ptr<Program> Whole,
                                     const EditedFiles &Edited);
 
-/// The same without those under NOLINT.
+/// Takes out those under NOLINT.
+void removeSuppressed(Selection &R);
+
+/// runChecks(), and then removeSuppressed().
 llvm::Expected<Selection> findAll(const Workspace &W,
                                   std::unique_ptr<Program> Whole,
                                   const EditedFiles &Edited);
@@ -43,12 +50,11 @@ llvm::Expected<Selection> findAll(const Workspace &W,
 /// Whether a finding is severe enough, and lies in the named paths.
 bool isWanted(const Workspace &W, const Options &Given, const Finding &F);
 
-/// Keeps the wanted findings that are not under NOLINT, in the baseline, or in
-/// `Earlier`.
+/// Keeps the wanted findings that are not in the baseline, or in `Earlier`.
 llvm::Error narrow(const Workspace &W, const Options &Given,
                    const Baseline &Earlier, Selection &R);
 
-/// runChecks(), and then narrow().
+/// findAll(), and then narrow().
 llvm::Expected<Selection> selectFindings(const Workspace &W,
                                          const Options &Given,
                                          std::unique_ptr<Program> Whole,

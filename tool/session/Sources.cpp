@@ -29,7 +29,10 @@ public:
                                /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
     for (const tooling::Diagnostic &Each : Unmatched)
       warn() << Each.Message.FilePath << ": " << Each.Message.Message << "\n";
+    Warned |= !Unmatched.empty();
   }
+
+  bool Warned = false;
 
 private:
   tidy::NoLintDirectiveHandler Handler;
@@ -88,6 +91,8 @@ StringRef Sources::line(StringRef Path, const Location &Loc) {
       .substr(Start.getFileOffset())
       .take_until([](char C) { return C == '\n' || C == '\r'; });
 }
+
+bool Sources::hasWarned() const { return NoLint->Warned; }
 
 bool Sources::isSuppressed(const Finding &F) {
   auto IsCovered = [&](const Note &At) {

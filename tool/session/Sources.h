@@ -42,6 +42,8 @@ public:
 
   /// Whether a NOLINT comment of any form covers the finding.
   bool isSuppressed(const Finding &F);
+  /// Whether that has led to a warning about such a comment.
+  bool hasWarned() const;
 
 private:
   class Suppressor;

@@ -31,7 +31,7 @@ Id keepPreamble(const Preamble &Built, StringRef Root) {
   std::string Encoded = encode(Built);
   Id Name = nameOf(Encoded, Root);
   if (llvm::errorToBool(createCacheFolder(cacheFolderOf(Root))) ||
-      llvm::errorToBool(writeCacheFile(fileOf(Name, Root), Encoded)))
+      llvm::errorToBool(writeCacheFile(fileOf(Name, Root), {Encoded})))
     return Id::None;
   return Name;
 }
