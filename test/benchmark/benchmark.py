@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Times vtidy beside its peers on any compile database, and prints ratios.
 
-It rebuilds the project's index, and briefly appends a line to one source file.
+It rebuilds the project's index, and briefly adds a line to one source file and to one header.
 """
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Callable, NamedTuple, Sequence, Union
 
@@ -17,6 +19,8 @@ from lsp import Editor
 MATCHERS = ("-*,bugprone-undefined-memory-manipulation,bugprone-raw-memory-call-on-non-trivial-type,"
             "bugprone-derived-method-shadowing-base-method,bugprone-virtual-near-miss")
 ANALYZER = ",clang-analyzer-cplusplus.PureVirtualCall,clang-analyzer-optin.cplusplus.VirtualCall"
+NEW_CODE = b"%(text)s\nstruct VtidyBenchmark%(number)d;\n"
+NEW_COMMENT = b"// Benchmark %(number)d\n%(text)s"
 Command = Sequence[Union[str, Path]]
 
 
@@ -44,14 +48,23 @@ def show(label: str, cost: Cost, remark: str = "") -> None:
     print(f"{label:34}{cost.seconds:9.3f} s{cost.mebibytes:6} MiB  {remark}", flush=True)
 
 
-def after_edit(source: Path, command: Command) -> Cost:
+def after_edit(source: Path, command: Command, form: bytes = NEW_CODE) -> Cost:
+    """`form` makes the new text from the old one and a fresh number."""
     text, status = source.read_bytes(), source.stat()
     try:
-        source.write_bytes(text + b"\nstruct VtidyBenchmark%d {};\n" % time.time_ns())
+        source.write_bytes(form % {b"text": text, b"number": time.time_ns()})
         return measure(command)
     finally:
         source.write_bytes(text)
         os.utime(source, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def most_included(sources: list[Path]) -> Path:
+    """The project's header that the most sources name."""
+    headers = {path.name: path for path in sorted(Path.cwd().rglob("*.h")) if "third_party" not in path.parts}
+    named = Counter(Path(name).name for source in sources
+                    for name in re.findall(r'^#include ["<](.*)[">]', source.read_text(errors="replace"), re.M))
+    return headers[max(headers, key=lambda name: named[name])]
 
 
 def overhead(stock: Callable[[Path], float], ours: Callable[[Path], float], sources: list[Path], times: int) -> str:
@@ -93,6 +106,7 @@ def main() -> None:
     parser.add_argument("--llvm", default="22")
     parser.add_argument("-j", default=str(os.cpu_count()))
     parser.add_argument("--no-analyzer", action="store_true", help="leave out the slowest peer")
+    parser.add_argument("--turns", type=int, default=3, help="how often to time a run over the whole project")
     given = parser.parse_args()
     database = given.database.resolve()
     entries = json.loads((database / "compile_commands.json").read_text())
@@ -103,8 +117,8 @@ def main() -> None:
     tidy = [f"clang-tidy-{given.llvm}", "-p", database]
     peer = [f"run-clang-tidy-{given.llvm}", "-quiet", "-p", database, "-j", given.j]
 
-    turns = [(measure([*peer, f"-checks={MATCHERS}"]), measure([*vtidy, "--no-cache"])) for _ in range(3)]
-    matchers, cold = (sorted(costs)[1] for costs in zip(*turns))
+    turns = [(measure([*peer, f"-checks={MATCHERS}"]), measure([*vtidy, "--no-cache"])) for _ in range(given.turns)]
+    matchers, cold = (sorted(costs)[given.turns // 2] for costs in zip(*turns))
     show("four matcher checks", matchers)
     show("vtidy, cold", cold, f"{matchers.seconds / cold.seconds:.1f}x faster than the matchers")
     if not given.no_analyzer:
@@ -116,8 +130,14 @@ def main() -> None:
     turns = [(measure([*tidy, f"-checks={MATCHERS}", typical]), after_edit(typical, vtidy)) for _ in range(9)]
     single, edited = (sorted(costs)[4] for costs in zip(*turns))
     show(f"clang-tidy on {typical.name}"[:33], single)
-    show("vtidy, after an edit to it", edited,
-         f"{edited.seconds / (single.seconds + warm.seconds):.2f} of clang-tidy plus the no-change time")
+    show("vtidy, after an edit to it", edited, f"{single.seconds / edited.seconds:.1f}x faster than clang-tidy")
+
+    header = most_included(sources)
+    measure(vtidy)
+    commented = median(lambda: after_edit(header, vtidy, NEW_COMMENT), 5)
+    reparsed = after_edit(header, vtidy)
+    show(f"after new code in {header.name}"[:33], reparsed)
+    show("after a new comment there", commented, f"{commented.seconds / reparsed.seconds:.1%} of that")
 
     measure(vtidy)
     module = [f"--load={given.build}/lib/vtidy.so", f"-checks={MATCHERS},vtidy-*,-vtidy-dead-virtual,-vtidy-partial-wrapper"]

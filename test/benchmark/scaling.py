@@ -2,10 +2,11 @@
 """Generates projects of the given numbers of units, ten classes each, and measures vtidy on them."""
 import argparse
 import json
+import os
 import tempfile
 from pathlib import Path
 
-from benchmark import measure, show
+from benchmark import Cost, after_edit, compare_editors, measure, median, show
 
 
 def generate(root: Path, units: int) -> None:
@@ -28,19 +29,39 @@ def generate(root: Path, units: int) -> None:
         [{"directory": str(root), "file": f"u{n}.cpp", "command": f"c++ -c u{n}.cpp"} for n in range(units)]))
 
 
+def measure_rows(build: Path, source: Path) -> dict[str, Cost]:
+    check = [f"{build}/bin/vtidy", "check", "--strict"]
+    everything, one = [*check, "--format=json"], [*check, str(source)]
+    rows = {"cold": measure(everything), "nothing changed": median(lambda: measure(everything), 3)}
+    measure(one)
+    rows["one file, no change"] = median(lambda: measure(one), 5)
+    rows["one file, edited"] = median(lambda: after_edit(source, one), 3)
+    rows["HTML"] = measure([*check, "--format=html"])
+    return rows
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("units", type=int, nargs="*", default=[1000, 10000])
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--llvm", default="22")
     given = parser.parse_args()
+    build = given.build.resolve()
+    smallest: dict[str, Cost] = {}
     for units in given.units:
         with tempfile.TemporaryDirectory() as scratch:
-            root = Path(scratch)
+            root = Path(scratch).resolve()
+            os.chdir(root)
             generate(root, units)
-            command = [given.build / "bin/vtidy", "check", "--strict", "--format=json", "--directory", root]
-            cold = measure(command)
-            show(f"{units} units, cold", cold, f"index of {(root / '.cache/vtidy/index').stat().st_size >> 20} MiB")
-            show(f"{units} units, nothing changed", measure(command))
+            source = root / f"u{units // 2}.cpp"
+            rows = measure_rows(build, source)
+            print(f"{units} units: an index of {(root / '.cache/vtidy/index').stat().st_size >> 20} MiB")
+            compare_editors([f"clangd-{given.llvm}", f"{build}/bin/vtidy-clangd"], root, [source])
+            rows["dead-virtual"] = measure([build / "bin/vtidy", "check", "--closed-world", "--checks=vtidy-dead-virtual"])
+            smallest = smallest or rows
+            for label, cost in rows.items():
+                show(f"{units} units, {label}", cost,
+                     f"{cost.seconds / smallest[label].seconds:.1f}x that at {given.units[0]} units")
 
 
 if __name__ == "__main__":

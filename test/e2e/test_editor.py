@@ -115,6 +115,19 @@ class Clangd(TestCase):
         self.wait_for({"never-overridden"})
         self.assertEqual(self.show("shape.h", FIXED), {})
 
+    def test_in_a_large_project_the_last_findings_stand_in_while_the_buffer_is_judged(self):
+        self.shapes(b="".join(f"struct Bulk{n} {{ virtual ~Bulk{n}() {{}} }};\n" for n in range(1500))).vtidy("index")
+        self.start()
+        self.open_and_wait_for({"never-overridden"})
+        more = "\n" + SHAPE + "struct Hider : Shape { int area(); };\n"
+        found = self.show("shape.h", more)
+        self.assertEqual({name: each["range"]["start"]["line"] for name, each in found.items()}, {"never-overridden": 4})
+        found = self.wait_for({"never-overridden", "hidden-member"})
+        fix, _ = self.editor.quick_fixes(self.project.root / "shape.h", found["never-overridden"])
+        self.assertIn(FIXED, self.apply(fix, more))
+        self.show("shape.h", SHAPE + "struct Odd : Shape { int id() const override; };\n")
+        self.wait_for(set())
+
     def test_it_indexes_with_the_database_that_clangd_uses(self):
         for settings, arguments in (("If:\n  PathMatch: .*\\.h\nCompileFlags: {CompilationDatabase: x/y}\n---\n"
                                      "If:\n  PathExclude: .*\nCompileFlags: {CompilationDatabase: wrong}\n", []),

@@ -14,7 +14,7 @@ STEPS = 4
 # Long enough to be worth a preamble, and cheap to parse.
 LARGE_HEADER = "#pragma once\n" + "".join(f"// {'padding ' * 12}\nint large{n}();\n" for n in range(3000))
 MACROS = ("-DNDEBUG", "-DUNUSED=1", "-Dfinal=", "-Doverride=")
-COMMENTS = ("\n", "/* Two\n   lines. */\n", "// Override this.\n", "// NOLINTNEXTLINE\n", "// It takes the next line. \\\\\n")
+COMMENTS = ("\n", "/* Two\n   lines. */\n", "// Override this.\n", "// NOLINTNEXTLINE\n", "// Continued \\\\\n")
 
 
 class Checkout:
