@@ -47,15 +47,25 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
   return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
 }
 
-/// An override that has drifted loses its callers. So one that has callers of
-/// its own is likely an overload if it stands beside a true override, takes
-/// more than the base's, or builds on that.
+/// Whether a method with other parameters is likely an overload. A pure one has
+/// no body that calls could miss, and one may take more and build on the
+/// base's. An override that has drifted loses its callers. So it is also one if
+/// it has callers of its own, and stands beside a true override, builds on the
+/// base's, or takes a number of arguments that the base's does not.
 static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
                        const Member &Base) {
+  const MemberFunction &Ours = *Own.Function, &Theirs = *Base.Function;
+  if (Ours.Parameters == Theirs.Parameters)
+    return false;
+  bool TakesMore = Ours.Parameters.size() > Theirs.Parameters.size(),
+       TakesFewer =
+           Ours.Parameters.size() + Theirs.Defaults < Theirs.Parameters.size(),
+       BuildsOn = P.bodies().calls(Own.Self, Base.Self);
+  MethodRef Virtual = P.hierarchy().findMethod(Own.Self);
+  if ((Virtual && Virtual.Is->Pure) || (TakesMore && BuildsOn))
+    return true;
   return (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
-          Own.Function->Parameters.size() > Base.Function->Parameters.size() ||
-          P.bodies().calls(Own.Self, Base.Self)) &&
-         Own.Function->Parameters != Base.Function->Parameters &&
+          TakesMore || TakesFewer || BuildsOn) &&
          isCalled(P, Own.Self);
 }
 

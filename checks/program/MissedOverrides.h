@@ -26,7 +26,7 @@ struct MissedOverride {
   SimilarName::Side Own, Base;
   /// With `OneParameter`, its position from 1.
   size_t Parameter = 0;
-  /// It is called by its own name, and looks like an overload that was added.
+  /// It looks like an overload that was added.
   bool SeemsMeant = false;
 };
 

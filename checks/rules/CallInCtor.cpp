@@ -43,8 +43,8 @@ private:
   /// The new finding, or null if one as bad is known.
   Finding *record(CallChain Chain, Severity Level, llvm::StringRef Callee,
                   const llvm::Twine &Outcome);
-  bool isNotification(const ObjectCall &Call, const MethodRef &Runs,
-                      const MethodRef &Lost) const;
+  bool isRoutine(CallChain Chain, const MethodRef &Runs,
+                 const SkippedOverrides::Loss &Lost) const;
   Fix qualify(Severity Level) const;
   bool isFinal(const MethodRef &Runs) const {
     return Runs.Is->Final || H.findClass(Structor.Class)->Final;
@@ -93,21 +93,30 @@ void CallChecker::visitSubclassCall(CallChain Chain, const MethodRef &Named) {
                                           "destroyed before them"});
 }
 
-/// Whether a constructor calls what other code calls whenever the object
-/// changes, and the override only adds to that for its own part, which does not
-/// exist yet.
-bool CallChecker::isNotification(const ObjectCall &Call, const MethodRef &Runs,
-                                 const MethodRef &Lost) const {
-  return Structor.isConstructor() && !Call.Entry->OnOtherThread &&
-         C.P.bodies().calls(Lost.Is->Self, Runs.Is->Self) &&
-         llvm::any_of(C.P.bodies().callsOf(Call.Callee),
-                      [&](const Bodies::CallSite &Other) {
-                        return Other.Call &&
-                               Other.Call->How == ir::CallKind::Virtual &&
-                               Other.Call->Loc != Call.Loc &&
-                               Other.In->What == Function::Kind::Plain &&
-                               Other.In->Class == Structor.Class;
-                      });
+/// Whether the call is one that the class makes throughout an object's life,
+/// and the override only concerns the subclass's part, which does not exist at
+/// this point. That shows where it adds to the base's version, or where the
+/// subclass has a constructor or destructor for that part. A constructor that
+/// asks for a value does go on with the wrong one.
+bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
+                            const SkippedOverrides::Loss &Lost) const {
+  bool Builds = Structor.isConstructor();
+  bool OnlyAdds =
+      Builds && C.P.bodies().calls(Lost.Override.Is->Self, Runs.Is->Self);
+  bool Tended =
+      Lost.Tended && (!Builds || Runs.Is->Returns == Method::ResultKind::Void);
+  auto IsMadeElsewhere = [&](const ObjectCall *Call) {
+    return llvm::any_of(C.P.bodies().callsOf(Call->Callee),
+                        [&](const Bodies::CallSite &Other) {
+                          return Other.Call && Other.Call->How == Call->How &&
+                                 Other.Call->Loc != Call->Loc &&
+                                 Other.In->What == Function::Kind::Plain &&
+                                 (Tended || Other.In->Class == Structor.Class);
+                        });
+  };
+  return !Chain.back()->Entry->OnOtherThread &&
+         (Tended ? llvm::any_of(Chain, IsMadeElsewhere)
+                 : OnlyAdds && IsMadeElsewhere(Chain.back()));
 }
 
 Next CallChecker::visit(CallChain Chain) {
@@ -130,16 +139,18 @@ Next CallChecker::visit(CallChain Chain) {
   std::string Name = Runs.name();
   MethodRef Other = H.otherOverrider(Structor.Class, Call.Callee);
   bool Settled = Runs.Is->Pure || (Worst && Worst->Level == Severity::Warning);
-  MethodRef Lost =
-      Other && !Settled ? Shared.Skipped.findLost(First, Call) : MethodRef();
+  SkippedOverrides::Loss Loss;
+  if (Other && !Settled)
+    Loss = Shared.Skipped.findLost(First, Call);
+  const MethodRef &Lost = Loss.Override;
   Finding *F = nullptr;
   if (Runs.Is->Pure)
     F = record(Chain, Severity::Error, Name,
                "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
     F = record(Chain,
-               isNotification(Call, Runs, Lost) ? Severity::Remark
-                                                : Severity::Warning,
+               isRoutine(Chain, Runs, Loss) ? Severity::Remark
+                                            : Severity::Warning,
                Name,
                "virtual '" + Name + "'; the override in '" + Lost.In->Name +
                    "' will not run");

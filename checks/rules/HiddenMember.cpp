@@ -203,18 +203,24 @@ static bool isHarmless(Program &P, const SharedName &Names,
 }
 
 /// Whether the two methods are built to be chosen by the static type. The
-/// base's may hand over to the subclass's. Or they are templates, or the
-/// subclass's narrows the result, and the base's either dispatches or is not
-/// seen to run.
+/// base's may hand over to the subclass's, or dispatch for a subclass's that
+/// narrows the result. Or the base's is not seen to run, and the subclass's
+/// could not override it: it is a template, computes another kind of result, or
+/// the base is a library's plain class.
 static bool isStaticByDesign(Program &P, const Member &Own, const Hidden &Found,
                              const BoundCalls &Calls) {
+  const Class *Base = P.hierarchy().findClass(Found.From->Class);
+  bool CannotOverride =
+      Own.Function->Template || Found.Narrowed ||
+      (Own.Function->Result != Found.Is->Function->Result &&
+       !P.bodies().calls(Own.Self, Found.Is->Self)) ||
+      (P.files().isSystem(Found.Is->Loc.File) && !(Base && Base->Polymorphic));
   return P.bodies().calls(Found.Is->Self, Own.Self) ||
          (Found.Narrowed &&
           !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Found.Is->Self,
                           Found.From->Class)
                .VirtualCalls.empty()) ||
-         (!Calls.Reached && P.scope().WholeProgram &&
-          (Own.Function->Template || Found.Narrowed));
+         (!Calls.Reached && P.scope().WholeProgram && CannotOverride);
 }
 
 static Finding describeHiding(Program &P, const SharedName &Names,
@@ -279,7 +285,7 @@ static Finding describeMiss(Program &P, const MissedOverride &Miss) {
             .Notes = {{Miss.Base.Loc, "'" + Base + "' is declared here"}}};
   if (Miss.SeemsMeant) {
     F.Level = Severity::Remark;
-    F.Message += ", though it has callers of its own";
+    F.Message += ", though it may be meant as an overload";
     return F;
   }
   std::vector<const Use *> Calls =

@@ -95,6 +95,30 @@ static bool isOddOneOut(Program &P, const Sibling &Odd,
          (Callers >= ManySiblings && Repeated < Base.Written.size());
 }
 
+/// Whether the method has another virtual method of its object do the work.
+static bool handsOver(Program &P, const MethodRef &M) {
+  auto IsHandover = [&](const ObjectCall &Call) {
+    MethodRef To = P.hierarchy().findMethod(Call.Callee);
+    return Call.isVirtualOnObject() && To &&
+           To.Is->Returns == Method::ResultKind::Void;
+  };
+  return llvm::any_of(P.bodies().of(M.Is->Self), [&](const Function *Body) {
+    return llvm::any_of(P.objectFlow().followThis(*Body).Calls, IsHandover);
+  });
+}
+
+/// Few siblings are weak evidence, unless some state is plainly left behind. So
+/// are any number, if the override starts a protocol of its own, or the
+/// inherited version is a default that only combines other virtual methods.
+static bool isWeak(Program &P, const MethodRef &Odd, const MethodRef &Inherited,
+                   size_t Callers) {
+  return (Callers < ManySiblings && !effectsOf(P, Inherited).AlwaysWrites) ||
+         handsOver(P, Odd) ||
+         (handsOver(P, Inherited) &&
+          llvm::none_of(P.usage().definitionsOf(Inherited.Is->Self),
+                        std::mem_fn(&Definition::NamesField)));
+}
+
 static void checkSiblings(Context &C, Id InheritedPattern) {
   std::vector<Sibling> All = findSiblings(C.P, InheritedPattern);
   size_t Callers = llvm::count_if(All, std::mem_fn(&Sibling::CallsBase));
@@ -109,9 +133,7 @@ static void checkSiblings(Context &C, Id InheritedPattern) {
                     (!Inherited.Is->Pure || doesSomething(C.P, Inherited));
     if (!Required && !isOddOneOut(C.P, Odd, Inherited, Callers, Counted - 1))
       continue;
-    // Few siblings are weak evidence, unless some state is plainly left behind.
-    bool Weak = !Required && Callers < ManySiblings &&
-                effectsOf(C.P, Inherited).Written.empty();
+    bool Weak = !Required && isWeak(C.P, Odd.M, Inherited, Callers);
     Finding F{.Level = Weak ? Severity::Remark : Severity::Warning,
               .Loc = Odd.Body->Loc,
               .Subject = Odd.M.name(),

@@ -1,4 +1,5 @@
 #include "program/flow/Members.h"
+#include "program/flow/Guards.h"
 
 namespace vtidy {
 
@@ -53,18 +54,25 @@ bool comesFromArgument(const Function &In, Value V,
   return false;
 }
 
-static void addMembers(const Function &In, OwnEffects &Effects) {
+static Value placeWrittenBy(const Instruction &I) {
+  return std::visit(Overloaded{[](const Store &Each) { return Each.Cell; },
+                               [](const Modify &Each) { return Each.Place; },
+                               [](const Copy &Each) { return Each.To; },
+                               [](const auto &) { return Value::None; }},
+                    I);
+}
+
+/// `Tested` says that a caller has tested something on the way here.
+static void addMembers(const Function &In, bool Tested, OwnEffects &Effects) {
+  llvm::BitVector Guarded = findGuarded(In.Body);
   for (auto [Index, I] : llvm::enumerate(In.Body)) {
     Effects.NamesMember |= std::holds_alternative<Field>(I) &&
                            ownMemberAt(In, valueAt(Index)) != Id::None;
-    if (const auto *Write = std::get_if<Store>(&I))
-      Effects.Written.insert(ownMemberAt(In, Write->Cell));
-    else if (const auto *Change = std::get_if<Modify>(&I))
-      Effects.Written.insert(ownMemberAt(In, Change->Place));
-    else if (const auto *Assignment = std::get_if<Copy>(&I))
-      Effects.Written.insert(ownMemberAt(In, Assignment->To));
+    if (Id Member = ownMemberAt(In, placeWrittenBy(I)); Member != Id::None) {
+      Effects.Written.insert(Member);
+      Effects.AlwaysWrites |= !Tested && !Guarded[Index];
+    }
   }
-  Effects.Written.erase(Id::None);
 }
 
 OwnEffects findOwnEffects(ObjectFlow &Flow, const Bodies &Code,
@@ -73,7 +81,7 @@ OwnEffects findOwnEffects(ObjectFlow &Flow, const Bodies &Code,
   llvm::SmallSetVector<const Activation *, 8> Reached;
   for (const Function *Body : Code.of(Method)) {
     Reached.insert(&Flow.followThis(*Body));
-    addMembers(*Body, Effects);
+    addMembers(*Body, /*Tested=*/false, Effects);
   }
   for (size_t I = 0; I < Reached.size(); ++I)
     for (const ObjectCall &Call : Reached[I]->Calls) {
@@ -86,7 +94,7 @@ OwnEffects findOwnEffects(ObjectFlow &Flow, const Bodies &Code,
         continue;
       for (const Activation *Runs : Flow.enter(Call, Class))
         if (Reached.insert(Runs) && Call.isOnObject())
-          addMembers(*Runs->Body, Effects);
+          addMembers(*Runs->Body, Call.Entry->Conditional, Effects);
     }
   return Effects;
 }

@@ -23,6 +23,8 @@ bool comesFromArgument(const Function &In, ir::Value V,
 /// helpers that it runs on that object.
 struct OwnEffects {
   std::set<Id> Written;
+  /// It writes one of them without testing anything first.
+  bool AlwaysWrites = false;
   bool NamesMember = false;
   /// The methods that it calls on the object, by the name that it gives them.
   std::set<Id> DirectCalls, VirtualCalls;

@@ -1,4 +1,5 @@
 #include "program/flow/SkippedOverrides.h"
+#include "program/flow/Members.h"
 
 namespace vtidy {
 
@@ -147,16 +148,31 @@ bool SkippedOverrides::losesInDestructors(Id Subclass, const Question &Asked) {
   return true;
 }
 
-MethodRef SkippedOverrides::findLost(const ObjectCall &First,
-                                     const ObjectCall &Last) {
+bool SkippedOverrides::tendsItself(const Class &Subclass, bool InConstructor) {
+  if (!InConstructor)
+    return llvm::any_of(Subclass.Methods, [&](const Method &M) {
+      return M.Destructor && !M.NeedsNoDefinition &&
+             llvm::any_of(P.usage().definitionsOf(M.Self),
+                          std::not_fn(std::mem_fn(&Definition::isEmpty)));
+    });
+  const Constructors *Ways = P.types().constructorsOf(Subclass.Self);
+  return Ways && llvm::any_of(Ways->Declared, [&](Id Each) {
+           return !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Each,
+                                  Subclass.Self)
+                       .Written.empty();
+         });
+}
+
+SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
+                                                  const ObjectCall &Last) {
   const Function &Base = *First.In;
   const Constructors *Ways = P.types().constructorsOf(Base.Class);
   // No repeat helps against a race. Default member initializers also run in
   // inherited constructors, which have no body to follow.
   if (Last.Entry->OnOtherThread ||
       (Base.Self == Base.Class && Ways && Ways->Inherits))
-    return H.otherOverrider(Base.Class, Last.Callee);
-  MethodRef Lost;
+    return {H.otherOverrider(Base.Class, Last.Callee)};
+  Loss Lost;
   H.anyOtherOverrider(
       Base.Class, Last.Callee, [&](Id Subclass, const MethodRef &Override) {
         // No object has an abstract class, so its own subclasses decide.
@@ -164,10 +180,13 @@ MethodRef SkippedOverrides::findLost(const ObjectCall &First,
             !H.subclassesOf(Subclass).empty())
           return false;
         Question Asked{First, Last.Callee, Override};
-        if (Base.isConstructor() ? losesInConstructors(Subclass, Asked)
-                                 : losesInDestructors(Subclass, Asked))
-          Lost = Override;
-        return bool(Lost);
+        if (Base.isConstructor() ? !losesInConstructors(Subclass, Asked)
+                                 : !losesInDestructors(Subclass, Asked))
+          return false;
+        bool Tended = tendsItself(*Override.In, Base.isConstructor());
+        if (!Lost.Override || !Tended)
+          Lost = {Override, Tended};
+        return !Tended;
       });
   return Lost;
 }

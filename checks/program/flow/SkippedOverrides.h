@@ -18,9 +18,15 @@ public:
   /// `Virtual` is a search with no sinks of its own.
   SkippedOverrides(Program &P, CallSearch &Virtual);
 
+  struct Loss {
+    MethodRef Override;
+    /// Each class with such an override sets up, or clears away, its own part.
+    bool Tended = false;
+  };
+
   /// An override that some subclass loses, where the call `First` in a
   /// constructor or destructor leads to the virtual call `Last`.
-  MethodRef findLost(const ObjectCall &First, const ObjectCall &Last);
+  Loss findLost(const ObjectCall &First, const ObjectCall &Last);
 
 private:
   struct Question {
@@ -37,6 +43,7 @@ private:
   bool callsBase(Id Class, const Function &Base);
   bool losesInConstructors(Id Subclass, Question &Asked);
   bool losesInDestructors(Id Subclass, const Question &Asked);
+  bool tendsItself(const Class &Subclass, bool InConstructor);
 
   Program &P;
   const Hierarchy &H;
