@@ -35,6 +35,10 @@ class Preambles(TestCase):
                               common="struct Sub : Base { int WHICH() { return 1; } };\n")
         self.assertEqual(shared, 4)
 
+    def test_verbose_names_the_conflict(self):
+        self.same('#define WHICH f\n#include "base.h"\n#include "common.h"\n', common="int WHICH();\n")
+        self.assertRegex(self.project.vtidy("check", "--verbose").stderr, "z.cpp: .* shared preamble: a macro .*common.h")
+
     def test_a_macro_tested_before_an_include(self):
         shared, _ = self.same('#include "base.h"\n#if !LATE\nstruct Sub : Base { int f() override; };\n#endif\n'
                               '#include "common.h"\n', common="#define LATE 1\n")
