@@ -346,4 +346,12 @@ MethodRef Hierarchy::otherOverrider(Id Self, Id Called) const {
   return Cached->second;
 }
 
+Id firstDeclarationOf(const Hierarchy &H, MethodRef M) {
+  while (MethodRef Above = M.Is->Overrides.empty()
+                               ? MethodRef()
+                               : H.findMethod(M.Is->Overrides.front()))
+    M = Above;
+  return M.Is->Pattern;
+}
+
 } // namespace vtidy

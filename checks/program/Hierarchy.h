@@ -131,6 +131,9 @@ private:
   mutable llvm::DenseMap<std::pair<Id, Id>, MethodRef> Finals, Others;
 };
 
+/// The pattern of the method at the top of those that `M` overrides.
+Id firstDeclarationOf(const Hierarchy &H, MethodRef M);
+
 } // namespace vtidy
 
 #endif

@@ -47,8 +47,8 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
   return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
 }
 
-/// Whether a method with other parameters is likely an overload. A pure one has
-/// no body that calls could miss, and one may take more and build on the
+/// Whether a method with other parameters is likely an overload. It is if it is
+/// pure and takes another number of them, or takes more and builds on the
 /// base's. An override that has drifted loses its callers. So it is also one if
 /// it has callers of its own, and stands beside a true override, builds on the
 /// base's, or takes a number of arguments that the base's does not.
@@ -62,7 +62,8 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
            Ours.Parameters.size() + Theirs.Defaults < Theirs.Parameters.size(),
        BuildsOn = P.bodies().calls(Own.Self, Base.Self);
   MethodRef Virtual = P.hierarchy().findMethod(Own.Self);
-  if ((Virtual && Virtual.Is->Pure) || (TakesMore && BuildsOn))
+  if ((Virtual && Virtual.Is->Pure && (TakesMore || TakesFewer)) ||
+      (TakesMore && BuildsOn))
     return true;
   return (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
           TakesMore || TakesFewer || BuildsOn) &&

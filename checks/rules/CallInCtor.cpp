@@ -1,9 +1,25 @@
 // vtidy-call-in-ctor; see docs/checks/call-in-ctor.md.
 
+#include "program/flow/Guards.h"
 #include "program/flow/SkippedOverrides.h"
 #include "rules/Context.h"
 
 namespace vtidy {
+
+/// The plain functions that nothing names, and those that they lead to.
+static llvm::DenseSet<const Function *> findOrdinary(const Bodies &Code) {
+  llvm::SetVector<const Function *> Found;
+  for (const Function *F : Code.all())
+    if (F->What == Function::Kind::Plain && !Code.isNamed(F->Self))
+      Found.insert(F);
+  for (size_t I = 0; I < Found.size(); ++I)
+    for (auto [Index, Call] : ir::allOf<ir::Call>(Found[I]->Body))
+      for (const Function *Callee : Code.of(Call->Callee))
+        if (Callee->What == Function::Kind::Plain)
+          Found.insert(Callee);
+  return {Found.begin(), Found.end()};
+}
+
 namespace {
 
 /// What all the searches of one run share.
@@ -21,7 +37,15 @@ struct Searches {
         Spellings.try_emplace(Each.Loc, &Each);
   }
 
+  /// Whether the function can run with no constructor or destructor above it.
+  bool isOrdinary(const Bodies &Code, const Function &F) {
+    if (!Ordinary)
+      Ordinary = findOrdinary(Code);
+    return Ordinary->contains(&F);
+  }
+
   CallSearch Virtual, Members;
+  std::optional<llvm::DenseSet<const Function *>> Ordinary;
   SkippedOverrides Skipped;
   std::map<Location, const UnqualifiedCall *> Spellings;
 };
@@ -60,6 +84,14 @@ private:
 
 } // namespace
 
+/// How many of the calls are made only after some test. With each, it is less
+/// likely that an object in this state gets to the end of the chain.
+static size_t countTests(CallChain Chain) {
+  return llvm::count_if(Chain, [](const ObjectCall *Call) {
+    return findGuarded(Call->In->Body).test(Call->Index);
+  });
+}
+
 Finding *CallChecker::record(CallChain Chain, Severity Level,
                              llvm::StringRef Callee,
                              const llvm::Twine &Outcome) {
@@ -97,7 +129,8 @@ void CallChecker::visitSubclassCall(CallChain Chain, const MethodRef &Named) {
 /// and the override only concerns the subclass's part, which does not exist at
 /// this point. That shows where it adds to the base's version, or where the
 /// subclass has a constructor or destructor for that part. A constructor that
-/// asks for a value does go on with the wrong one.
+/// asks for a value does go on with the wrong one. Deep in such a routine, and
+/// past a test, the call is seldom made at all.
 bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
                             const SkippedOverrides::Loss &Lost) const {
   bool Builds = Structor.isConstructor();
@@ -105,18 +138,22 @@ bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
       Builds && C.P.bodies().calls(Lost.Override.Is->Self, Runs.Is->Self);
   bool Tended =
       Lost.Tended && (!Builds || Runs.Is->Returns == Method::ResultKind::Void);
+  constexpr size_t ShortChain = 2;
+  bool Harmless =
+      Tended || (Chain.size() > ShortChain && countTests(Chain) > 0);
   auto IsMadeElsewhere = [&](const ObjectCall *Call) {
-    return llvm::any_of(C.P.bodies().callsOf(Call->Callee),
-                        [&](const Bodies::CallSite &Other) {
-                          return Other.Call && Other.Call->How == Call->How &&
-                                 Other.Call->Loc != Call->Loc &&
-                                 Other.In->What == Function::Kind::Plain &&
-                                 (Tended || Other.In->Class == Structor.Class);
-                        });
+    return llvm::any_of(
+        C.P.bodies().callsOf(Call->Callee), [&](const Bodies::CallSite &Other) {
+          return Other.Call && Other.Call->How == Call->How &&
+                 Other.Call->Loc != Call->Loc &&
+                 (Harmless ? Shared.isOrdinary(C.P.bodies(), *Other.In)
+                           : Other.In->What == Function::Kind::Plain &&
+                                 Other.In->Class == Structor.Class);
+        });
   };
   return !Chain.back()->Entry->OnOtherThread &&
-         (Tended ? llvm::any_of(Chain, IsMadeElsewhere)
-                 : OnlyAdds && IsMadeElsewhere(Chain.back()));
+         (Harmless ? llvm::any_of(Chain, IsMadeElsewhere)
+                   : OnlyAdds && IsMadeElsewhere(Chain.back()));
 }
 
 Next CallChecker::visit(CallChain Chain) {
@@ -145,8 +182,9 @@ Next CallChecker::visit(CallChain Chain) {
   const MethodRef &Lost = Loss.Override;
   Finding *F = nullptr;
   if (Runs.Is->Pure)
-    F = record(Chain, Severity::Error, Name,
-               "pure virtual '" + Name + "', which ends the program or worse");
+    F = record(
+        Chain, countTests(Chain) > 2 ? Severity::Warning : Severity::Error,
+        Name, "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
     F = record(Chain,
                isRoutine(Chain, Runs, Loss) ? Severity::Remark

@@ -1,6 +1,7 @@
 // vtidy-hidden-member; see docs/checks/hidden-member.md.
 
 #include "edit/TokenEdits.h"
+#include "program/Copies.h"
 #include "program/flow/Members.h"
 #include "rules/Context.h"
 
@@ -154,6 +155,20 @@ struct BoundCalls {
 
 } // namespace
 
+/// Whether `virtual` would change nothing for a call on `this`: a constructor
+/// or destructor makes it, or a method that the subclass replaces.
+static bool wantsBaseVersion(Program &P, const Function &In,
+                             const ir::Call &Call, Id Subclass) {
+  if (Call.Arguments.empty() || !isThis(In, Call.Arguments[0]))
+    return false;
+  MethodRef Runs = P.hierarchy().findMethod(In.Self)
+                       ? P.hierarchy().finalOverrider(Subclass, In.Self)
+                       : MethodRef();
+  return In.What != Function::Kind::Plain ||
+         (Runs && Runs.Is->Self != In.Self &&
+          !P.bodies().calls(Runs.Is->Self, In.Self));
+}
+
 static BoundCalls findBoundCalls(Program &P, const SharedName &Names,
                                  Id Method) {
   Id Subclass = Names.Lineage.front();
@@ -166,7 +181,8 @@ static BoundCalls findBoundCalls(Program &P, const SharedName &Names,
       ThroughBase.insert(Call->Loc);
   llvm::DenseSet<const Function *> Callers;
   for (auto [In, Call] : P.bodies().callsOf(Method))
-    if (Call && ThroughBase.contains(Call->Loc))
+    if (Call && ThroughBase.contains(Call->Loc) &&
+        !wantsBaseVersion(P, *In, *Call, Subclass))
       Callers.insert(In);
 
   llvm::SetVector<Location, std::vector<Location>, std::set<Location>> Seen,
@@ -187,39 +203,48 @@ static BoundCalls findBoundCalls(Program &P, const SharedName &Names,
   return {Seen.takeVector(), Reached};
 }
 
-/// Whether the subclass is in use, and yet only ever as itself.
-static bool isHarmless(Program &P, const SharedName &Names,
-                       const Inherited &From, const BoundCalls &Calls) {
-  const Hierarchy &H = P.hierarchy();
-  const SourceClass *Base = H.sourceClassOf(From.Class);
+static bool isConstructed(Program &P, Id Class) {
+  return llvm::any_of(P.hierarchy().withSubclasses(Class), [&](Id Each) {
+    return !P.bodies().creationsOf(Each).empty();
+  });
+}
+
+/// Whether the subclass is in use, and yet only ever as itself. Code outside
+/// the project may use it through a polymorphic base, but loses little by
+/// missing a wrapper.
+static bool isHarmless(Program &P, const SharedName &Names, const Member &Own,
+                       const Hidden &Found, const BoundCalls &Calls) {
+  const SourceClass *Base = P.hierarchy().sourceClassOf(Found.From->Class);
+  Id Subclass = Names.Lineage.front();
   bool SeesAll = P.scope().WholeProgram ||
                  P.files().isSource(Names.Own.front().Decl.Loc.File);
-  return SeesAll && !Calls.Reached &&
-         !(Base && Base->any(&Class::Polymorphic) &&
-           P.openness().ofClass(*Base)) &&
-         llvm::any_of(H.withSubclasses(Names.Lineage.front()), [&](Id Each) {
-           return !P.bodies().creationsOf(Each).empty();
-         });
+  bool UsedOutside =
+      Base && Base->any(&Class::Polymorphic) && P.openness().ofClass(*Base);
+  return SeesAll && !Calls.Reached && isConstructed(P, Subclass) &&
+         (!UsedOutside || P.bodies().calls(Own.Self, Found.Is->Self));
 }
 
 /// Whether the two methods are built to be chosen by the static type. The
 /// base's may hand over to the subclass's, or dispatch for a subclass's that
-/// narrows the result. Or the base's is not seen to run, and the subclass's
-/// could not override it: it is a template, computes another kind of result, or
-/// the base is a library's plain class.
-static bool isStaticByDesign(Program &P, const Member &Own, const Hidden &Found,
+/// narrows the result. The subclass's may convert the base's result, as a typed
+/// list does over an untyped one. Or the base's is not seen to run, and the
+/// subclass's could not override it.
+static bool isStaticByDesign(Program &P, const SharedName &Names,
+                             const Member &Own, const Hidden &Found,
                              const BoundCalls &Calls) {
-  const Class *Base = P.hierarchy().findClass(Found.From->Class);
+  const Member &Base = *Found.Is;
+  const Class *Above = P.hierarchy().findClass(Found.From->Class);
+  bool OtherResult = Own.Function->Result != Base.Function->Result,
+       Wraps = P.bodies().calls(Own.Self, Base.Self);
   bool CannotOverride =
-      Own.Function->Template || Found.Narrowed ||
-      (Own.Function->Result != Found.Is->Function->Result &&
-       !P.bodies().calls(Own.Self, Found.Is->Self)) ||
-      (P.files().isSystem(Found.Is->Loc.File) && !(Base && Base->Polymorphic));
-  return P.bodies().calls(Found.Is->Self, Own.Self) ||
+      Own.Function->Template || Found.Narrowed || (OtherResult && !Wraps) ||
+      (P.files().isSystem(Base.Loc.File) && !(Above && Above->Polymorphic));
+  return P.bodies().calls(Base.Self, Own.Self) ||
          (Found.Narrowed &&
-          !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Found.Is->Self,
+          !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Base.Self,
                           Found.From->Class)
                .VirtualCalls.empty()) ||
+         (OtherResult && Wraps && isConstructed(P, Names.Lineage.front())) ||
          (!Calls.Reached && P.scope().WholeProgram && CannotOverride);
 }
 
@@ -239,12 +264,12 @@ static Finding describeHiding(Program &P, const SharedName &Names,
   if (P.files().isProject(Found.Is->Loc.File) && !Own.Function->Template)
     F.Notes.back().Text += "; `vtidy refactor make-virtual` makes it virtual";
   BoundCalls Calls = findBoundCalls(P, Names, Found.Is->Self);
-  if (isHarmless(P, Names, *Found.From, Calls)) {
+  if (isHarmless(P, Names, Own, Found, Calls)) {
     F.Level = Severity::Remark;
     F.Message += ", though no such object is seen to get to the base's version";
     return F;
   }
-  if (isStaticByDesign(P, Own, Found, Calls))
+  if (isStaticByDesign(P, Names, Own, Found, Calls))
     F.Level = Severity::Remark;
   for (const Location &Each :
        llvm::ArrayRef(Calls.Places).take_front(MostExamples))
@@ -307,26 +332,55 @@ static Id rootOf(Program &P, const Hidden &Found) {
   return P.types().lineageOf(Found.From->Class).back();
 }
 
-/// The roots of the hierarchies in which so many classes hide a method that it
-/// is their style.
-static llvm::DenseSet<Id> findHabits(Program &P) {
-  constexpr size_t ManyClasses = 12;
-  std::map<Id, std::set<Id>> Hiders;
-  for (const Facts *Set : P.factSets())
-    for (const SharedName &Names : Set->SharedNames)
-      for (const OwnMember &Own : Names.Own)
-        if (Hidden Found = findHidden(P, Names, Own);
-            Found.How == Hiding::Signature && Own.Decl.Self == Own.Decl.Pattern)
-          Hiders[rootOf(P, Found)].insert(Names.Lineage.front());
-  llvm::DenseSet<Id> Roots;
-  for (const auto &[Root, Classes] : Hiders)
-    if (Classes.size() > ManyClasses)
-      Roots.insert(Root);
-  return Roots;
-}
+namespace {
 
-static void checkName(Context &C, const SharedName &Names,
-                      const llvm::DenseSet<Id> &Habits) {
+/// Hiding that is repeated so often that it is a design.
+class Habits {
+public:
+  explicit Habits(Program &P) : P(P) {
+    for (const Facts *Set : P.factSets())
+      for (const SharedName &Names : Set->SharedNames)
+        for (const OwnMember &Own : Names.Own)
+          if (Own.Decl.Self == Own.Decl.Pattern)
+            add(Names, findHidden(P, Names, Own));
+  }
+
+  bool cover(const SharedName &Names, const Hidden &Found) {
+    constexpr size_t ManyClasses = 12, FewClasses = 4, FewMethods = 2;
+    if (Found.How == Hiding::Field)
+      return HidersOfField[Found.Is->Pattern].size() > FewClasses;
+    return Found.How == Hiding::Signature &&
+           (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
+            (MethodsHiddenBy[Names.Lineage.front()].size() > FewMethods &&
+             isView(Names.Lineage.front(), Found.From->Class)));
+  }
+
+private:
+  void add(const SharedName &Names, const Hidden &Found) {
+    if (Found.How == Hiding::Field)
+      HidersOfField[Found.Is->Pattern].insert(Names.Lineage.front());
+    if (Found.How != Hiding::Signature)
+      return;
+    HidersBelow[rootOf(P, Found)].insert(Names.Lineage.front());
+    MethodsHiddenBy[Names.Lineage.front()].insert(idOf(Names.Name));
+  }
+
+  /// Whether the subclass gives the base's objects another interface, and is no
+  /// new kind of object to be used through the base.
+  bool isView(Id Subclass, Id Base) {
+    const Class *Record = P.hierarchy().findClass(Base);
+    return Record && Record->Polymorphic ? !findAddedPart(P, Subclass, Base)
+                                         : isConstructed(P, Subclass);
+  }
+
+  Program &P;
+  /// By a field, by the root of a hierarchy, and by a subclass.
+  std::map<Id, std::set<Id>> HidersOfField, HidersBelow, MethodsHiddenBy;
+};
+
+} // namespace
+
+static void checkName(Context &C, const SharedName &Names, Habits &Usual) {
   std::vector<std::pair<const Member *, Hidden>> Found;
   auto IsTwin = [](const Member &A, const Member &B) {
     return A.Function && B.Function &&
@@ -359,7 +413,7 @@ static void checkName(Context &C, const SharedName &Names,
   }
   for (const auto &[Own, Worst] : Found) {
     Finding F = describeHiding(C.P, Names, *Own, Worst);
-    if (Worst.How == Hiding::Signature && Habits.contains(rootOf(C.P, Worst)))
+    if (Usual.cover(Names, Worst))
       F.Level = Severity::Remark;
     C.report(std::move(F));
   }
@@ -370,12 +424,12 @@ static void runHiddenMember(Context &C) {
     const Settings *Here = C.at(Loc);
     return Here && !llvm::is_contained(Here->list(IgnoredNames), Name);
   };
-  llvm::DenseSet<Id> Habits = findHabits(C.P);
+  Habits Usual(C.P);
   for (const Facts *Set : C.P.factSets())
     for (const SharedName &Names : Set->SharedNames)
       if (!Names.Own.empty() && !Names.Lineage.empty() &&
           IsWanted(Names.Own.front().Decl.Loc, Names.Name))
-        checkName(C, Names, Habits);
+        checkName(C, Names, Usual);
   for (const auto &[Loc, Miss] : C.P.missedOverrides())
     if (Miss.How == MissedOverride::Difference::Name &&
         IsWanted(Loc, Miss.Own.Name))

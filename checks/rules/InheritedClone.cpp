@@ -44,6 +44,14 @@ static bool onlyRenames(Program &P, const Class &Inheritor, Id Made) {
   });
 }
 
+/// Whether only the base's methods make such objects, to hand their work to.
+static bool isDelegateOf(Program &P, const Class &Inheritor, Id Base) {
+  auto Made = P.bodies().creationsOf(Inheritor.Self);
+  return !Made.empty() && llvm::all_of(Made, [&](const Bodies::Creation &Each) {
+    return Each.In->Class == Base;
+  });
+}
+
 constexpr size_t FewClasses = 4;
 
 /// The classes that cannot be copied whole, each with its finding.
@@ -79,18 +87,12 @@ static void checkClone(Context &C, const MethodRef &M, Id Made,
         C.P.bodies().creationsOf(Inheritor->Self).empty())
       continue;
     Finding F = describeInheritor(C.P, *Inheritor, M, Made);
+    if (isDelegateOf(C.P, *Inheritor, Base))
+      F.Level = Severity::Remark;
     if (Made != Id::None)
       F.Notes.push_back({Lost.Loc, "the copy lacks " + Lost.Description});
     Found.emplace_back(Inheritor, std::move(F));
   }
-}
-
-static Id rootOf(const Hierarchy &H, MethodRef M) {
-  while (MethodRef Above = M.Is->Overrides.empty()
-                               ? MethodRef()
-                               : H.findMethod(M.Is->Overrides.front()))
-    M = Above;
-  return M.Is->Pattern;
 }
 
 static void runInheritedClone(Context &C) {
@@ -102,24 +104,16 @@ static void runInheritedClone(Context &C) {
         MethodRef M{Record, &Each};
         if (Id Made = findClonedClass(C.P, M);
             Made != Id::None || refusesToClone(C.P, M))
-          checkClone(C, M, Made, ByRoot[rootOf(H, M)]);
+          checkClone(C, M, Made, ByRoot[firstDeclarationOf(H, M)]);
       }
 
-  llvm::StringSet<> Names;
-  for (const SourceClass &Each : H.sourceClasses())
-    Names.insert(Each.written().Name);
-  auto IsHelper = [&](const Class &Record) {
-    auto [Outer, Own] = llvm::StringRef(Record.Name).rsplit("::");
-    return C.P.openness().isConfined(*H.sourceClassOf(Record.Self)) ||
-           (!Own.empty() && Names.contains(Outer));
-  };
   for (auto &[Root, Found] : ByRoot) {
     llvm::SmallDenseSet<Id> Classes;
     for (const Class *Each : llvm::make_first_range(Found))
       Classes.insert(Each->Pattern);
     for (auto &[Inheritor, F] : Found) {
-      // Where many do without, the private helpers among them are never copied.
-      if (Classes.size() > 2 * FewClasses && IsHelper(*Inheritor))
+      // Where many do without, the project copies only some of its classes.
+      if (Classes.size() > 2 * FewClasses)
         F.Level = Severity::Remark;
       C.report(std::move(F));
     }

@@ -46,7 +46,7 @@ static bool needsForwarding(Program &P, const MethodRef &Default, Id Wrapper,
                (Runs.Is->Pure || !H.isOrDerivesFrom(Wrapped, Runs.In->Self));
       }))
     return false;
-  return Does.NamesMember ||
+  return !Does.Named.empty() ||
          llvm::any_of(P.usage().definitionsOf(Default.Is->Self),
                       std::mem_fn(&Definition::NamesField)) ||
          H.anyOtherOverrider(Wrapped, Default.Is->Self,

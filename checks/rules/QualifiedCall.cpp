@@ -26,8 +26,26 @@ static std::set<Location> findDeliberate(Program &P, const ClassSet &Classes,
   return Reached;
 }
 
+/// The methods that so many places call in this way that it is their style. A
+/// method counts along with its overrides.
+static llvm::DenseSet<Id> findAlwaysQualified(Program &P) {
+  constexpr size_t FewPlaces = 4;
+  std::map<Id, std::set<Location>> Places;
+  for (const Facts *Set : P.factSets())
+    for (const QualifiedCall &Call : Set->QualifiedCalls)
+      if (MethodRef M = P.hierarchy().findMethod(Call.Method);
+          M && !Call.InNamesake)
+        Places[firstDeclarationOf(P.hierarchy(), M)].insert(Call.Loc);
+  llvm::DenseSet<Id> Methods;
+  for (const auto &[Method, Calls] : Places)
+    if (Calls.size() > FewPlaces)
+      Methods.insert(Method);
+  return Methods;
+}
+
 static void runQualifiedCall(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
+  llvm::DenseSet<Id> Usual = findAlwaysQualified(C.P);
   std::vector<Finding> Found;
   std::set<Location> Places;
   ClassSet Involved;
@@ -40,14 +58,16 @@ static void runQualifiedCall(Context &C) {
         continue;
       Involved.set_union(descendantsOf(*H.sourceClassOf(Call.Class)));
       Places.insert(Call.Loc);
+      MethodRef Runs = H.findMethod(Call.Method);
       Finding &F = Found.emplace_back(Finding{
-          .Level = Severity::Warning,
+          .Level = Usual.contains(firstDeclarationOf(H, Runs))
+                       ? Severity::Remark
+                       : Severity::Warning,
           .Loc = Call.Loc,
           .Subject = Call.Caller,
-          .Message =
-              llvm::formatv("qualified call always runs '{0}'; the "
-                            "override in '{1}' will not run",
-                            H.findMethod(Call.Method).name(), Skipped.In->Name),
+          .Message = llvm::formatv("qualified call always runs '{0}'; the "
+                                   "override in '{1}' will not run",
+                                   Runs.name(), Skipped.In->Name),
           .Notes = {{Skipped.Is->Loc, "this override is skipped"}}});
       if (std::optional<Edit> Unqualified = dropQualifier(Call))
         F.Repair = {{*Unqualified}, "another method would run"};

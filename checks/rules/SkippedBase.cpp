@@ -95,28 +95,35 @@ static bool isOddOneOut(Program &P, const Sibling &Odd,
          (Callers >= ManySiblings && Repeated < Base.Written.size());
 }
 
-/// Whether the method has another virtual method of its object do the work.
-static bool handsOver(Program &P, const MethodRef &M) {
-  auto IsHandover = [&](const ObjectCall &Call) {
-    MethodRef To = P.hierarchy().findMethod(Call.Callee);
-    return Call.isVirtualOnObject() && To &&
+/// Whether the override has a virtual method of its own class do the work, and
+/// so starts a protocol of its own.
+static bool handsOver(Program &P, const MethodRef &Odd) {
+  return llvm::any_of(effectsOf(P, Odd).VirtualCalls, [&](Id Callee) {
+    MethodRef To = P.hierarchy().findMethod(Callee);
+    return To && To.In->Self == Odd.In->Self && To.Is->Overrides.empty() &&
            To.Is->Returns == Method::ResultKind::Void;
-  };
-  return llvm::any_of(P.bodies().of(M.Is->Self), [&](const Function *Body) {
-    return llvm::any_of(P.objectFlow().followThis(*Body).Calls, IsHandover);
   });
 }
 
-/// Few siblings are weak evidence, unless some state is plainly left behind. So
-/// are any number, if the override starts a protocol of its own, or the
-/// inherited version is a default that only combines other virtual methods.
+/// Whether the method is a default that only combines other virtual methods.
+static bool onlyDispatches(Program &P, const MethodRef &M) {
+  auto Dispatches = [&](const Function *Body) {
+    llvm::ArrayRef<ObjectCall> Calls = P.objectFlow().followThis(*Body).Calls;
+    return !Calls.empty() &&
+           llvm::all_of(Calls, std::mem_fn(&ObjectCall::isVirtualOnObject));
+  };
+  return llvm::any_of(P.bodies().of(M.Is->Self), Dispatches) &&
+         llvm::none_of(P.usage().definitionsOf(M.Is->Self),
+                       std::mem_fn(&Definition::NamesField));
+}
+
+/// Few siblings are weak evidence, unless some state is plainly left behind.
 static bool isWeak(Program &P, const MethodRef &Odd, const MethodRef &Inherited,
                    size_t Callers) {
-  return (Callers < ManySiblings && !effectsOf(P, Inherited).AlwaysWrites) ||
-         handsOver(P, Odd) ||
-         (handsOver(P, Inherited) &&
-          llvm::none_of(P.usage().definitionsOf(Inherited.Is->Self),
-                        std::mem_fn(&Definition::NamesField)));
+  OwnEffects Base = effectsOf(P, Inherited);
+  return (Callers < ManySiblings && Base.Written.empty()) ||
+         (Callers == 1 && !Base.AlwaysWrites) || handsOver(P, Odd) ||
+         onlyDispatches(P, Inherited);
 }
 
 static void checkSiblings(Context &C, Id InheritedPattern) {

@@ -66,8 +66,9 @@ static Value placeWrittenBy(const Instruction &I) {
 static void addMembers(const Function &In, bool Tested, OwnEffects &Effects) {
   llvm::BitVector Guarded = findGuarded(In.Body);
   for (auto [Index, I] : llvm::enumerate(In.Body)) {
-    Effects.NamesMember |= std::holds_alternative<Field>(I) &&
-                           ownMemberAt(In, valueAt(Index)) != Id::None;
+    if (Id Member = ownMemberAt(In, valueAt(Index));
+        Member != Id::None && std::holds_alternative<Field>(I))
+      Effects.Named.insert(Member);
     if (Id Member = ownMemberAt(In, placeWrittenBy(I)); Member != Id::None) {
       Effects.Written.insert(Member);
       Effects.AlwaysWrites |= !Tested && !Guarded[Index];

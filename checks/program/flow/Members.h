@@ -22,10 +22,9 @@ bool comesFromArgument(const Function &In, ir::Value V,
 /// What a method does to its own object, along with the methods, lambdas and
 /// helpers that it runs on that object.
 struct OwnEffects {
-  std::set<Id> Written;
+  std::set<Id> Named, Written;
   /// It writes one of them without testing anything first.
   bool AlwaysWrites = false;
-  bool NamesMember = false;
   /// The methods that it calls on the object, by the name that it gives them.
   std::set<Id> DirectCalls, VirtualCalls;
 };

@@ -4,6 +4,9 @@
 
 namespace vtidy {
 
+/// What is left of MaxEntryStates for a function that many queries exhaust.
+constexpr unsigned MinEntryStates = 2;
+
 const Activation &ObjectFlow::activate(const Function &Body,
                                        const EntryState *Entry) {
   auto [Found, New] = Activations.try_emplace({&Body, Entry});
@@ -22,13 +25,27 @@ const std::optional<ExitState> &ObjectFlow::exitOf(const Function &Body,
   return Found->second;
 }
 
+/// Where objects point at each other, as the widgets of a window do, nearly
+/// every constructor would use up the same budgets again.
+void ObjectFlow::startQuery() {
+  for (auto [Body, Count] : Made)
+    if (unsigned Budget = budgetOf(Body); Count > Budget)
+      Budgets[Body] = std::max(Budget / 4, MinEntryStates);
+  Made.shrink_and_clear();
+}
+
+unsigned ObjectFlow::budgetOf(const Function *Body) const {
+  auto Found = Budgets.find(Body);
+  return Found == Budgets.end() ? MaxEntryStates : Found->second;
+}
+
 static EntryState onlyThis() {
   return {.Arguments = {pointerTo(Path::Followed, /*NonNull=*/true)}};
 }
 
 const Activation &ObjectFlow::followThis(const Function &In,
                                          const EntryState *Built) {
-  Made.shrink_and_clear();
+  startQuery();
   return activate(In, Built ? Built : intern(onlyThis()));
 }
 
@@ -46,7 +63,7 @@ const EntryState *ObjectFlow::stateAfter(const Function &Constructor) {
 }
 
 const Activation &ObjectFlow::followBytes(const Function &In, ir::Value Cast) {
-  Made.shrink_and_clear();
+  startQuery();
   auto [Found, New] = ByteActivations.try_emplace({&In, Cast});
   if (New)
     Found->second = Interpreter(*this, In, *intern({.FollowsBytes = true}),
@@ -79,12 +96,15 @@ ObjectFlow::enter(const ObjectCall &Call, Id DynamicClass) {
   for (const Function *Body :
        Code.calledBy(*Call.In, Runs ? Runs.Is->Self : targetOf(Call))) {
     const EntryState *Entry = Call.Entry;
-    if (!Activations.contains({Body, Entry}) && ++Made[Body] > MaxEntryStates) {
+    auto IsPast = [&](unsigned Times) {
+      return !Activations.contains({Body, Entry}) &&
+             ++Made[Body] > Times * budgetOf(Body);
+    };
+    if (IsPast(1)) {
       if (!Body->Name.empty())
         GivenUp.insert(Body->Name);
       Entry = intern(Entry->withoutNumbers());
-      if (!Activations.contains({Body, Entry}) &&
-          ++Made[Body] > 4 * MaxEntryStates)
+      if (IsPast(4))
         continue;
     }
     Entered.push_back(&activate(*Body, Entry));

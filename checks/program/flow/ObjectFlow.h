@@ -108,6 +108,8 @@ private:
   exitOf(const Function &Body, const EntryState *Entry, unsigned Depth);
   /// The function that a call enters where the object's class is not known.
   Id targetOf(const ObjectCall &Call) const;
+  void startQuery();
+  unsigned budgetOf(const Function *Body) const;
 
   const Bodies &Code;
   const ObjectTypes &Types;
@@ -123,6 +125,8 @@ private:
       Exits;
   /// How many activations of each function the current query has made.
   llvm::DenseMap<const Function *, unsigned> Made;
+  /// How many it may make, of a function that an earlier query gave up on.
+  llvm::DenseMap<const Function *, unsigned> Budgets;
   std::set<std::string> GivenUp;
 };
 

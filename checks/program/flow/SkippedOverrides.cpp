@@ -1,5 +1,6 @@
 #include "program/flow/SkippedOverrides.h"
 #include "program/flow/Members.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace vtidy {
 
@@ -148,19 +149,35 @@ bool SkippedOverrides::losesInDestructors(Id Subclass, const Question &Asked) {
   return true;
 }
 
-bool SkippedOverrides::tendsItself(const Class &Subclass, bool InConstructor) {
-  if (!InConstructor)
-    return llvm::any_of(Subclass.Methods, [&](const Method &M) {
-      return M.Destructor && !M.NeedsNoDefinition &&
-             llvm::any_of(P.usage().definitionsOf(M.Self),
-                          std::not_fn(std::mem_fn(&Definition::isEmpty)));
-    });
-  const Constructors *Ways = P.types().constructorsOf(Subclass.Self);
-  return Ways && llvm::any_of(Ways->Declared, [&](Id Each) {
-           return !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Each,
-                                  Subclass.Self)
-                       .Written.empty();
-         });
+static bool allocates(const Function *Method) {
+  return llvm::any_of(Method->Body, [](const ir::Instruction &I) {
+    const auto *Made = std::get_if<ir::New>(&I);
+    return std::holds_alternative<ir::Allocate>(I) ||
+           (Made && Made->In >= ir::New::Storage::Heap);
+  });
+}
+
+/// Whether a constructor of the override's class sets each field that the
+/// override does, or its destructor deals with each that the override adds.
+bool SkippedOverrides::tendsItself(const MethodRef &Override, Id Overridden,
+                                   bool InConstructor) {
+  Id Class = Override.In->Self;
+  auto EffectsOf = [&](Id Method) {
+    return findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Method, Class);
+  };
+  // A constructor may only set to null what the override is to allocate.
+  if (InConstructor &&
+      llvm::any_of(P.bodies().of(Override.Is->Self), allocates))
+    return false;
+  auto Fields = InConstructor ? &OwnEffects::Written : &OwnEffects::Named;
+  std::set<Id> Wanted = EffectsOf(Override.Is->Self).*Fields;
+  if (!InConstructor || P.bodies().calls(Override.Is->Self, Overridden))
+    llvm::set_subtract(Wanted, EffectsOf(Overridden).*Fields);
+  return llvm::any_of(P.bodies().structorsOf(Class), [&](const Function *Each) {
+    std::set<Id> Tended = EffectsOf(Each->Self).*Fields;
+    return Each->isConstructor() == InConstructor && !Tended.empty() &&
+           llvm::set_is_subset(Wanted, Tended);
+  });
 }
 
 SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
@@ -183,7 +200,7 @@ SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
         if (Base.isConstructor() ? !losesInConstructors(Subclass, Asked)
                                  : !losesInDestructors(Subclass, Asked))
           return false;
-        bool Tended = tendsItself(*Override.In, Base.isConstructor());
+        bool Tended = tendsItself(Override, Last.Callee, Base.isConstructor());
         if (!Lost.Override || !Tended)
           Lost = {Override, Tended};
         return !Tended;

@@ -43,7 +43,8 @@ private:
   bool callsBase(Id Class, const Function &Base);
   bool losesInConstructors(Id Subclass, Question &Asked);
   bool losesInDestructors(Id Subclass, const Question &Asked);
-  bool tendsItself(const Class &Subclass, bool InConstructor);
+  bool tendsItself(const MethodRef &Override, Id Overridden,
+                   bool InConstructor);
 
   Program &P;
   const Hierarchy &H;
