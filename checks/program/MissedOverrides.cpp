@@ -1,4 +1,5 @@
 #include "program/MissedOverrides.h"
+#include "program/Habits.h"
 #include "program/Program.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -70,8 +71,12 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
          isCalled(P, Own.Self);
 }
 
+/// The methods that stand beside `using Base::name`, by the root of their
+/// hierarchy and that name.
+using BesideUsing = std::map<std::pair<Id, StringRef>, std::set<Location>>;
+
 static void addNamesakes(Program &P, const SharedName &Names,
-                         MissedOverrides &Found) {
+                         MissedOverrides &Found, BesideUsing &Restoring) {
   for (const OwnMember &Each : Names.Own) {
     const Member &Own = Each.Decl;
     if (!Own.Function || Own.Static || Own.isDeleted() || Each.Overrides ||
@@ -91,6 +96,9 @@ static void addNamesakes(Program &P, const SharedName &Names,
         Miss->Base = {Base.Decl.Self, Base.Decl.Pattern, From.Class,
                       From.ClassName, Names.Name,        Base.Decl.Loc};
         Miss->SeemsMeant = seemsMeant(P, Names, Own, Base.Decl);
+        if (Base.Restored)
+          Restoring[{P.types().lineageOf(From.Class).back(), Names.Name}]
+              .insert(Own.Loc);
         if (auto [Old, New] = Found.try_emplace(Own.Loc, *Miss);
             std::tuple(Miss->How, !Miss->SeemsMeant, Miss->Own.ClassName) <
             std::tuple(Old->second.How, !Old->second.SeemsMeant,
@@ -137,11 +145,12 @@ static bool isMisspelling(StringRef OwnName, StringRef BaseName) {
 
 MissedOverrides findMissedOverrides(Program &P) {
   MissedOverrides Found;
+  BesideUsing Restoring;
   llvm::DenseSet<Id> Called;
   std::vector<const SimilarName *> Misspelt;
   for (const Facts *Set : P.factSets()) {
     for (const SharedName &Names : Set->SharedNames)
-      addNamesakes(P, Names, Found);
+      addNamesakes(P, Names, Found, Restoring);
     for (const SimilarName &Each : Set->SimilarNames)
       if (!isMisspelling(Each.Own.Name, Each.Base.Name))
         continue;
@@ -151,6 +160,9 @@ MissedOverrides findMissedOverrides(Program &P) {
       else
         Misspelt.push_back(&Each);
   }
+  for (const std::set<Location> &Places : llvm::make_second_range(Restoring))
+    for (const Location &Each : Places)
+      Found.at(Each).SeemsMeant |= isHabit(Places.size());
   llvm::sort(Misspelt, [](const SimilarName *A, const SimilarName *B) {
     return std::tie(A->Own.ClassName, A->Base.Loc) <
            std::tie(B->Own.ClassName, B->Base.Loc);

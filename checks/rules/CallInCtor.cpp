@@ -1,5 +1,6 @@
 // vtidy-call-in-ctor; see docs/checks/call-in-ctor.md.
 
+#include "program/Habits.h"
 #include "program/flow/Guards.h"
 #include "program/flow/SkippedOverrides.h"
 #include "rules/Context.h"
@@ -20,6 +21,19 @@ static llvm::DenseSet<const Function *> findOrdinary(const Bodies &Code) {
   return {Found.begin(), Found.end()};
 }
 
+/// The methods that many classes of a hierarchy call while they are built or
+/// destroyed, each for its own part. See firstDeclarationOf().
+static llvm::DenseSet<Id> findPerClassMethods(Program &P) {
+  std::map<Id, std::set<Id>> Callers;
+  for (const Function *F : P.bodies().all())
+    if (F->What != Function::Kind::Plain)
+      for (auto [Index, Call] : ir::allOf<ir::Call>(F->Body))
+        if (MethodRef M = P.hierarchy().findMethod(Call->Callee);
+            M && !M.Is->Destructor && M.In->Self == F->Class)
+          Callers[firstDeclarationOf(P.hierarchy(), M)].insert(M.In->Pattern);
+  return findHabits(Callers);
+}
+
 namespace {
 
 /// What all the searches of one run share.
@@ -31,7 +45,7 @@ struct Searches {
                   const Class *Callee = P.hierarchy().findClass(Call.Class);
                   return Call.isOnObject() && Callee && Callee->Polymorphic;
                 }),
-        Skipped(P, Virtual) {
+        Skipped(P, Virtual), PerClass(findPerClassMethods(P)) {
     for (const Facts *Set : P.factSets())
       for (const UnqualifiedCall &Each : Set->UnqualifiedCalls)
         Spellings.try_emplace(Each.Loc, &Each);
@@ -47,7 +61,11 @@ struct Searches {
   CallSearch Virtual, Members;
   std::optional<llvm::DenseSet<const Function *>> Ordinary;
   SkippedOverrides Skipped;
+  llvm::DenseSet<Id> PerClass;
   std::map<Location, const UnqualifiedCall *> Spellings;
+  /// For a constructor and a pure call, the first call that leads from one to
+  /// the other.
+  std::map<std::pair<const Function *, Location>, const ObjectCall *> Doubtful;
 };
 
 /// Looks for the worst thing that one call in a constructor or destructor
@@ -69,6 +87,7 @@ private:
                   const llvm::Twine &Outcome);
   bool isRoutine(CallChain Chain, const MethodRef &Runs,
                  const SkippedOverrides::Loss &Lost) const;
+  Severity levelOfPureCall(CallChain Chain);
   Fix qualify(Severity Level) const;
   bool isFinal(const MethodRef &Runs) const {
     return Runs.Is->Final || H.findClass(Structor.Class)->Final;
@@ -156,6 +175,23 @@ bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
                    : OnlyAdds && IsMadeElsewhere(Chain.back()));
 }
 
+/// A pure call that is made on every run would have been noticed. So it is in
+/// doubt past several tests, or past a test in code that only borrows the
+/// object. One warning then does for all the calls of a constructor that lead
+/// there.
+Severity CallChecker::levelOfPureCall(CallChain Chain) {
+  constexpr size_t FewTests = 2;
+  size_t Last = Chain.size() - 1;
+  bool Borrowed = Last > 0 && !Chain[Last - 1]->isOnObject() &&
+                  !Chain[Last]->In->Name.empty();
+  if (countTests(Chain) <= FewTests &&
+      !(Borrowed && countTests(Chain.take_back()) > 0))
+    return Severity::Error;
+  const ObjectCall *&Earliest = Shared.Doubtful[{&Structor, Chain[Last]->Loc}];
+  Earliest = Earliest ? Earliest : &First;
+  return Earliest == &First ? Severity::Warning : Severity::Remark;
+}
+
 Next CallChecker::visit(CallChain Chain) {
   if (Worst && Worst->Level == Severity::Error)
     return Next::Stop;
@@ -182,13 +218,14 @@ Next CallChecker::visit(CallChain Chain) {
   const MethodRef &Lost = Loss.Override;
   Finding *F = nullptr;
   if (Runs.Is->Pure)
-    F = record(
-        Chain, countTests(Chain) > 2 ? Severity::Warning : Severity::Error,
-        Name, "pure virtual '" + Name + "', which ends the program or worse");
+    F = record(Chain, levelOfPureCall(Chain), Name,
+               "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
     F = record(Chain,
-               isRoutine(Chain, Runs, Loss) ? Severity::Remark
-                                            : Severity::Warning,
+               isRoutine(Chain, Runs, Loss) ||
+                       Shared.PerClass.contains(firstDeclarationOf(H, Runs))
+                   ? Severity::Remark
+                   : Severity::Warning,
                Name,
                "virtual '" + Name + "'; the override in '" + Lost.In->Name +
                    "' will not run");

@@ -2,6 +2,7 @@
 
 #include "edit/TokenEdits.h"
 #include "program/Copies.h"
+#include "program/Habits.h"
 #include "program/flow/Members.h"
 #include "rules/Context.h"
 
@@ -346,13 +347,12 @@ public:
   }
 
   bool cover(const SharedName &Names, const Hidden &Found) {
-    constexpr size_t ManyClasses = 12, FewClasses = 4, FewMethods = 2;
+    constexpr size_t ManyClasses = 12;
     if (Found.How == Hiding::Field)
-      return HidersOfField[Found.Is->Pattern].size() > FewClasses;
+      return isHabit(HidersOfField[Found.Is->Pattern].size());
     return Found.How == Hiding::Signature &&
            (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
-            (MethodsHiddenBy[Names.Lineage.front()].size() > FewMethods &&
-             isView(Names.Lineage.front(), Found.From->Class)));
+            isView(Names.Lineage.front(), Found.From->Class));
   }
 
 private:
@@ -368,9 +368,13 @@ private:
   /// Whether the subclass gives the base's objects another interface, and is no
   /// new kind of object to be used through the base.
   bool isView(Id Subclass, Id Base) {
+    constexpr size_t FewMethods = 2;
+    size_t Methods = MethodsHiddenBy[Subclass].size();
     const Class *Record = P.hierarchy().findClass(Base);
-    return Record && Record->Polymorphic ? !findAddedPart(P, Subclass, Base)
-                                         : isConstructed(P, Subclass);
+    return Methods > FewMethods &&
+           (Record && Record->Polymorphic
+                ? !findAddedPart(P, Subclass, Base)
+                : isHabit(Methods) || isConstructed(P, Subclass));
   }
 
   Program &P;

@@ -1,5 +1,6 @@
 // vtidy-qualified-call; see docs/checks/qualified-call.md.
 
+#include "program/Habits.h"
 #include "rules/Context.h"
 
 namespace vtidy {
@@ -29,18 +30,30 @@ static std::set<Location> findDeliberate(Program &P, const ClassSet &Classes,
 /// The methods that so many places call in this way that it is their style. A
 /// method counts along with its overrides.
 static llvm::DenseSet<Id> findAlwaysQualified(Program &P) {
-  constexpr size_t FewPlaces = 4;
   std::map<Id, std::set<Location>> Places;
   for (const Facts *Set : P.factSets())
     for (const QualifiedCall &Call : Set->QualifiedCalls)
       if (MethodRef M = P.hierarchy().findMethod(Call.Method);
           M && !Call.InNamesake)
         Places[firstDeclarationOf(P.hierarchy(), M)].insert(Call.Loc);
-  llvm::DenseSet<Id> Methods;
-  for (const auto &[Method, Calls] : Places)
-    if (Calls.size() > FewPlaces)
-      Methods.insert(Method);
-  return Methods;
+  return findHabits(Places);
+}
+
+/// Whether the subclass has its own version of the calling method, or its
+/// override calls that method, and so would recurse.
+static bool isLayered(Program &P, const QualifiedCall &Call,
+                      const MethodRef &Skipped) {
+  const Hierarchy &H = P.hierarchy();
+  return llvm::any_of(P.bodies().callsOf(Call.Method), [&](const auto &Site) {
+    if (!Site.Call || Site.In->Name != Call.Caller)
+      return false;
+    Id Caller = Site.In->Self;
+    MethodRef Runs = H.findMethod(Caller)
+                         ? H.finalOverrider(Skipped.In->Self, Caller)
+                         : MethodRef();
+    return (Runs && Runs.Is->Self != Caller) ||
+           P.bodies().calls(Skipped.Is->Self, Caller);
+  });
 }
 
 static void runQualifiedCall(Context &C) {
@@ -60,7 +73,8 @@ static void runQualifiedCall(Context &C) {
       Places.insert(Call.Loc);
       MethodRef Runs = H.findMethod(Call.Method);
       Finding &F = Found.emplace_back(Finding{
-          .Level = Usual.contains(firstDeclarationOf(H, Runs))
+          .Level = Usual.contains(firstDeclarationOf(H, Runs)) ||
+                           isLayered(C.P, Call, Skipped)
                        ? Severity::Remark
                        : Severity::Warning,
           .Loc = Call.Loc,

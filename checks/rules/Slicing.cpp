@@ -1,6 +1,7 @@
 // vtidy-slicing; see docs/checks/slicing.md.
 
 #include "program/Copies.h"
+#include "program/Habits.h"
 #include "program/flow/Guards.h"
 #include "program/flow/Members.h"
 #include "rules/Context.h"
@@ -25,6 +26,7 @@ public:
   }
 
   void check(const Function &In, size_t Index, const ir::CopyAs &Copy);
+  void report();
 
 private:
   bool copiesOwnBase(const Function &In, const ir::CopyAs &Copy);
@@ -35,6 +37,8 @@ private:
   const ObjectTypes &Types;
   std::map<Location, Fix> Repairs;
   std::set<Location> Handlers;
+  /// By the base. None stands for exceptions, which no habit excuses.
+  std::map<Id, std::vector<Finding>> Found;
 };
 
 } // namespace
@@ -95,6 +99,20 @@ static std::vector<Id> findHandledApart(const Function &In, size_t Index,
   return Classes;
 }
 
+/// Whether the copy is unlikely to get such an object, or is meant to take only
+/// a part of it: it follows a test and a cast, or a mixin hands out its value.
+static bool takesOnlyItsOwn(Program &P, const Function &In, size_t Index,
+                            const ir::CopyAs &Copy, Id Whole) {
+  const Class *Record = P.hierarchy().findClass(Whole);
+  if (isThis(In, Copy.Object) && In.Class == Copy.As)
+    return Record && Record->Bases.size() > 1 &&
+           !P.hierarchy().isOrDerivesFrom(Record->Bases[0].Class, Copy.As);
+  return Whole != Copy.Class && findGuarded(In.Body)[Index] &&
+         llvm::is_contained(
+             findDowncastTargets(llvm::ArrayRef(In.Body).take_front(Index)),
+             Copy.Class);
+}
+
 std::optional<Finding> SlicingChecker::findLoss(const Function &In,
                                                 size_t Index,
                                                 const ir::CopyAs &Copy,
@@ -121,7 +139,10 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
             : std::nullopt;
     if (!Lost)
       continue;
-    Finding F{.Message = llvm::formatv(
+    Finding F{.Level = takesOnlyItsOwn(C.P, In, Index, Copy, Each.Class)
+                           ? Severity::Remark
+                           : Severity::Warning,
+              .Message = llvm::formatv(
                   "a '{0}' is {1} as a '{2}', which drops the rest of it; {3}",
                   Types.nameOf(Each.Class), Verb, Base, Advice)};
     if (Each.Class != Copy.Class)
@@ -133,6 +154,7 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
   if (const Class *Record = C.P.hierarchy().findClass(Copy.As);
       Record && Record->Abstract && isThis(In, Copy.Object))
     return Finding{
+        .Level = Severity::Warning,
         .Message = llvm::formatv(
             "the object is assigned as the abstract '{0}', which drops the "
             "part that its own class adds; let each subclass copy itself",
@@ -143,7 +165,8 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
   const ObjectType *Type = Types.find(Copy.As);
   if (Type && Type->Bases.empty() && C.P.files().isSystem(Type->Loc.File) &&
       ir::definitionOf<ir::Catch>(In.Body, Copy.Object))
-    return Finding{.Message =
+    return Finding{.Level = Severity::Warning,
+                   .Message =
                        llvm::formatv("the exception is {0} as a '{1}', which "
                                      "drops its own class and message; {2}",
                                      Verb, Base, Advice)};
@@ -154,26 +177,39 @@ void SlicingChecker::check(const Function &In, size_t Index,
                            const ir::CopyAs &Copy) {
   if (Copy.Explicit || copiesOwnBase(In, Copy) || dispatches(C.P, In, Index))
     return;
-  std::optional<Finding> F = findLoss(
-      In, Index, Copy, verbFor(In, Index, Handlers.contains(Copy.Loc)));
+  llvm::StringRef Verb = verbFor(In, Index, Handlers.contains(Copy.Loc));
+  std::optional<Finding> F = findLoss(In, Index, Copy, Verb);
   if (!F)
     return;
-  F->Level = Severity::Warning;
   F->Subject = In.Name;
   if (auto Repair = Repairs.find(Copy.Loc); Repair != Repairs.end())
     F->Repair = Repair->second;
   for (const Location &Shown : findProjectPlaces(C.P, In, Copy.Loc)) {
     F->Loc = Shown;
-    C.report(*F);
+    Found[Verb == "copied" ? Copy.As : Id::None].push_back(*F);
+  }
+}
+
+/// A base that many functions copy out of its subclasses is used as a value.
+void SlicingChecker::report() {
+  for (auto &[Base, Findings] : Found) {
+    llvm::StringSet<> Functions;
+    for (const Finding &F : Findings)
+      Functions.insert(F.Subject);
+    for (Finding &F : Findings) {
+      if (Base != Id::None && isHabit(Functions.size()))
+        F.Level = Severity::Remark;
+      C.report(std::move(F));
+    }
   }
 }
 
 static void runSlicing(Context &C) {
   SlicingChecker Checker(C);
   for (const Function *In : C.P.bodies().all())
-    if (In->Instantiation || C.reportsIn(*In))
-      for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(In->Body))
-        Checker.check(*In, Index, *Copy);
+    for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(In->Body))
+      Checker.check(*In, Index, *Copy);
+  Checker.report();
 }
 
 const Rule check::Slicing{

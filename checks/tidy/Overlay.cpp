@@ -69,7 +69,7 @@ static StringRef textOf(const SourceManager &SM, StringRef Path) {
 }
 
 Id Buffer::key() const {
-  return combine(idOf(encode(Seen)),
+  return combine(idOf(encode(Seen) + encode(Own)),
                  combine(Wanted.digest(), Id(checkBitsOf(Wanted))));
 }
 

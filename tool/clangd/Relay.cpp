@@ -95,7 +95,9 @@ void Relay::checked(CheckedFile File) {
 std::optional<UnitFindings> Relay::checkLater(Buffer &Unit) {
   std::scoped_lock Lock(Guard);
   auto Known = Open.find(Unit.Result.Main);
-  if (Known == Open.end() || !Known->second.Checked)
+  // Only amendActions() can hold back the fixes of findings that stand in.
+  if (Known == Open.end() || !Known->second.Checked || !TakesEdits ||
+      TakesInlineFixes)
     return std::nullopt;
   return Rules->check(Unit, *Known->second.Checked);
 }
@@ -138,6 +140,10 @@ void Relay::note(const Object &Message) {
     TakesEdits = at(Message, {"params", "capabilities", "textDocument",
                               "codeAction", "codeActionLiteralSupport"})
                      .getAsObject() != nullptr;
+    TakesInlineFixes = at(Message, {"params", "capabilities", "textDocument",
+                                    "publishDiagnostics", "codeActionsInline"})
+                           .getAsBoolean()
+                           .value_or(false);
     if (auto Folder = at(Message, {"params", "initializationOptions",
                                    "compilationDatabasePath"})
                           .getAsString())

@@ -61,7 +61,7 @@ private:
   std::map<std::string, Document> Open;
   /// By the request's id, as text.
   std::map<std::string, Question> Questions;
-  bool TakesEdits = false;
+  bool TakesEdits = false, TakesInlineFixes = false;
   std::optional<Refresher> Index;
   std::optional<Background> Rules;
   std::thread Replies;

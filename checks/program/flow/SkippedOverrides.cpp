@@ -157,14 +157,19 @@ static bool allocates(const Function *Method) {
   });
 }
 
-/// Whether a constructor of the override's class sets each field that the
-/// override does, or its destructor deals with each that the override adds.
+/// Whether a constructor of the override's class calls it or sets each field
+/// that it does, or its destructor deals with each that the override adds.
 bool SkippedOverrides::tendsItself(const MethodRef &Override, Id Overridden,
                                    bool InConstructor) {
   Id Class = Override.In->Self;
   auto EffectsOf = [&](Id Method) {
     return findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Method, Class);
   };
+  if (llvm::any_of(P.bodies().structorsOf(Class), [&](const Function *Each) {
+        return Each->isConstructor() == InConstructor &&
+               P.bodies().calls(Each->Self, Override.Is->Self);
+      }))
+    return true;
   // A constructor may only set to null what the override is to allocate.
   if (InConstructor &&
       llvm::any_of(P.bodies().of(Override.Is->Self), allocates))
