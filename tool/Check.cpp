@@ -39,7 +39,7 @@ static llvm::Expected<Status> report(const Workspace &W, const Options &Given,
                    W.baselinePath().empty();
   auto Select = [&](ResultsRequest Asked) -> llvm::Expected<Selection> {
     Asked.OnlyNamed = OnlyNamed;
-    llvm::Expected<Selection> R = resultsOf(W, Scanned, Asked);
+    llvm::Expected<Selection> R = resultsOf(W, Scanned, std::move(Asked));
     if (llvm::Error Fault = R ? narrow(W, Given, Earlier, *R) : R.takeError())
       return Fault;
     return R;
@@ -48,12 +48,13 @@ static llvm::Expected<Status> report(const Workspace &W, const Options &Given,
       {.NeedsProgram = Given.Output == Format::Html, .SavesIndex = true});
   if (!R)
     return R.takeError();
-  // Only the HTML report needs the program, and a second one may follow.
-  if (Given.Output != Format::Html)
-    R->Whole.reset();
+  // Only the HTML report needs the program.
+  std::unique_ptr<Program> Spent =
+      Given.Output == Format::Html ? nullptr : std::move(R->Whole);
   llvm::Expected<Totals> Counts = totalsOf(Given, *R, Scanned.Covered, [&] {
-    return Select({.ClosedWorld = true});
+    return Select({.ClosedWorld = true, .Spent = std::move(Spent)});
   });
+  Spent.reset();
   if (!Counts)
     return Counts.takeError();
   if (llvm::Error Fault = printFindings(Given, *R, *Counts))

@@ -66,9 +66,14 @@ static Id hashLineBefore(StringRef Text, size_t Start, bool IsFirst) {
                  Id(Above.substr(Above.rfind('\n') + 1).contains("NOLINT")));
 }
 
+/// The raw lexer does not report a comment that is never closed.
+static bool mayEndInComment(StringRef AfterCode) {
+  return AfterCode.contains("/*") &&
+         !AfterCode.rsplit("/*").second.contains("*/");
+}
+
 CodeLines findCodeLines(StringRef Text) {
-  CodeLines Result{.AsksCallers = Text.contains("__builtin_LINE") ||
-                                  Text.contains("source_location")};
+  CodeLines Result;
   if (hasUnusualLineEnds(Text))
     return Result;
   Id Sum =
@@ -76,7 +81,10 @@ CodeLines findCodeLines(StringRef Text) {
   bool Suppresses = Text.contains("NOLINT");
   int64_t OpenBlocks = 0;
   uint32_t Last = 0;
-  for (const RunOfTokens &Run : findRunsOfTokens(Text)) {
+  std::vector<RunOfTokens> Runs = findRunsOfTokens(Text);
+  if (mayEndInComment(Text.substr(Runs.empty() ? 0 : Runs.back().Bytes.End)))
+    return Result;
+  for (const RunOfTokens &Run : Runs) {
     StringRef Passed =
         Text.slice(std::exchange(Last, Run.Bytes.Begin), Run.Bytes.Begin);
     Result.Runs.push_back(
@@ -86,7 +94,7 @@ CodeLines findCodeLines(StringRef Text) {
                     int64_t(Passed.count("NOLINTEND"));
     StringRef Tail = Text.slice(Run.Bytes.End, Text.find('\n', Run.Bytes.End));
     if (Run.InDirective && Tail.count("/*") > Tail.count("*/"))
-      return {.AsksCallers = Result.AsksCallers};
+      return {};
     // The facts of a keyword say what follows it.
     size_t Seen =
         Run.EndsInWord ? Tail.size() - Tail.ltrim(" \t").size() + 1 : 0;

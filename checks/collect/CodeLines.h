@@ -28,10 +28,8 @@ struct CodeLines {
   /// start. It is None if that is not certain.
   Id Digest = Id::None;
   std::vector<Run> Runs;
-  /// It has a way to learn the line of its callers, in any file.
-  bool AsksCallers = false;
 
-  VTIDY_FIELDS(Digest, Runs, AsksCallers)
+  VTIDY_FIELDS(Digest, Runs)
 };
 
 /// `Text` must be followed by a null byte, as a MemoryBuffer is.

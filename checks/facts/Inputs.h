@@ -32,11 +32,19 @@ struct Input {
   /// For contents, where `Path` led, if that is elsewhere. Facts name that
   /// file.
   std::string Target;
+  /// For contents, see asksForCallersLine().
+  bool AsksForLine = false;
 
   /// Names the observation, whenever it was made.
   Id key() const;
-  VTIDY_FIELDS(Path, What, Digest, Stamp, Target)
+  VTIDY_FIELDS(Path, What, Digest, Stamp, Target, AsksForLine)
 };
+
+/// Whether the text has a way to learn the line of a call in any other file.
+inline bool asksForCallersLine(llvm::StringRef Text) {
+  return Text.contains("__builtin_LINE") ||
+         Text.contains("__builtin_source_location");
+}
 
 /// A hash of a file's size, identity and times. None if it is missing, or
 /// changed so recently that a further change could leave the times alone.

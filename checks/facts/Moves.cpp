@@ -59,7 +59,11 @@ void Mover::moveOffset(uint32_t &Offset, Id File) {
 void Mover::move(Range &Bytes, Id File) {
   if (Bytes == Range())
     return;
-  // The end goes with the last byte, which may be the last of a line.
+  // The end goes with the last byte, which may be the last of a line. If
+  // the next line moves otherwise, the end could belong to either.
+  const Move *Next = find(File, Bytes.End), *Own = find(File, Bytes.End - 1);
+  LostOffset |=
+      Bytes.End > Bytes.Begin && Next && Own && Next->Bytes != Own->Bytes;
   uint32_t Last = Bytes.End > Bytes.Begin ? 1 : 0;
   moveOffset(Bytes.Begin, File);
   moveOffset(Bytes.End -= Last, File);

@@ -33,8 +33,10 @@ public:
     if constexpr (encoding::Record<T>) {
       File = fileOf(Value, File);
       moveOffsets(Value, File);
+      includeBrace(Value, 1);
       std::apply([&](auto &...Members) { (Inner(Members), ...); },
                  Value.fields());
+      includeBrace(Value, -1);
     } else if constexpr (requires { Value.valueless_by_exception(); }) {
       std::visit(Inner, Value);
     } else if constexpr (requires { Value.has_value(); }) {
@@ -62,6 +64,12 @@ private:
       return Value.Own.empty() ? Outer : Value.Own.front().Decl.Loc.File;
     else
       return Outer;
+  }
+
+  /// A body ends at its closing brace, and so must move with that.
+  template <class T> static void includeBrace(T &Value, int Bytes) {
+    if constexpr (requires { Value.Body.End; })
+      Value.Body.End += Value.Body == Range() ? 0 : Bytes;
   }
 
   /// The members that are offsets, though their type does not say so.

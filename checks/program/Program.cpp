@@ -7,10 +7,19 @@ namespace vtidy {
 Program::Program(std::vector<const Facts *> All, Scope Given)
     : FactSets(std::move(All)), Limits(std::move(Given)),
       Known(FactSets, Limits), Classes(FactSets, Known),
-      Open(FactSets, Limits, Known, Classes),
+      Open(std::in_place, FactSets, Limits, Known, Classes),
       HasSymbols(llvm::any_of(FactSets, [](const Facts *Set) {
         return Set->Level >= Detail::Linking;
       })) {}
+
+void Program::closeWorld() {
+  Live.reset();
+  Built.reset();
+  Missed.reset();
+  Backwards.reset();
+  Limits.ClosedWorld = true;
+  Open.emplace(FactSets, Limits, Known, Classes);
+}
 
 llvm::ArrayRef<const Layout *> Program::layoutsOf(Id Class) {
   if (Layouts.empty())
@@ -35,7 +44,7 @@ ObjectFlow &Program::objectFlow() {
 const ClassFlow &Program::classFlow() {
   return Backwards ? *Backwards
                    : Backwards.emplace(FactSets, Limits, Known, bodies(),
-                                       types(), Classes, Open);
+                                       types(), Classes, *Open);
 }
 
 std::vector<std::string> Program::givenUpOn() const {

@@ -27,11 +27,14 @@ public:
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;
 
+  /// Sets Scope::ClosedWorld, and keeps the analyses that do not depend on it.
+  void closeWorld();
+
   llvm::ArrayRef<const Facts *> factSets() const { return FactSets; }
   const Scope &scope() const { return Limits; }
   const Files &files() const { return Known; }
   const Hierarchy &hierarchy() const { return Classes; }
-  Openness &openness() { return Open; }
+  Openness &openness() { return *Open; }
   const Usage &usage() { return Uses ? *Uses : Uses.emplace(FactSets); }
   const Bodies &bodies() { return Code ? *Code : Code.emplace(FactSets); }
   const ObjectTypes &types() {
@@ -48,7 +51,7 @@ public:
 
   Binaries &binaries() {
     return Built ? *Built
-                 : Built.emplace(Limits, Open.uncompiled().words().files());
+                 : Built.emplace(Limits, Open->uncompiled().words().files());
   }
 
   /// Whether the facts were collected at Detail::Linking.
@@ -58,7 +61,7 @@ public:
   /// By default all parts are linked together.
   Liveness &liveness() { return Live ? *Live : link(FactSets); }
   Liveness &link(llvm::ArrayRef<const Facts *> Linked) {
-    return Live.emplace(Linked, Limits, Known, Classes, Open);
+    return Live.emplace(Linked, Limits, Known, Classes, *Open);
   }
 
   /// Fails if the program is past one of the limits in facts/Limits.h.
@@ -71,7 +74,7 @@ private:
   Scope Limits;
   Files Known;
   Hierarchy Classes;
-  Openness Open;
+  std::optional<Openness> Open;
   bool HasSymbols;
   std::optional<Usage> Uses;
   std::optional<Bodies> Code;

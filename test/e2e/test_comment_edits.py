@@ -34,16 +34,31 @@ class CommentEdits(TestCase):
         self.assertEqual(self.parsed_after({"b.cpp": OVERRIDE.replace("struct Odd", "// Odd. \\\nstruct Odd")}), 1)
         self.assertEqual(self.project.names(), ["Shape::id"])
 
+    def test_a_comment_that_never_ends(self):
+        self.shapes().vtidy("index")
+        self.project.write({"shape.h": SHAPE + "/* To do"})
+        self.assertIn("unterminated", self.project.vtidy("check", status=2).stderr)
+
+    def test_a_line_above_a_closing_brace(self):
+        code = ('#include "shape.h"\nstruct Plain {};\n#ifdef OTHER\n#define BASE Plain\n#else\n#define BASE Shape\n#endif\n'
+                "struct App : BASE {\n  virtual int area() const { return 1; }\n};\n"
+                "int use(App &app) { return app.area(); }\n")
+        self.shapes(b=code)
+        self.assertEqual(self.parsed_after({"b.cpp": code.replace("}\n};", "}\n\n};")}), 0)
+
     def test_a_line_number_that_the_code_reads(self):
-        for number in ("__LINE__", "HERE", "__builtin_LINE()", "line()"):
+        for number in ("__LINE__", "HERE", "__builtin_LINE()", "line()", "FLAG"):
             with self.subTest(number):
                 self.project = self.new_project()
                 header = "#define HERE __LINE__\n" + "constexpr int line(int at = __builtin_LINE()) { return at; }\n" * (
                     number == "line()")
-                code = ('#include "line.h"\ntemplate <int> struct Pick { virtual ~Pick(); };\n'
+                code = ('#include <line.h>\ntemplate <int> struct Pick { virtual ~Pick(); };\n'
                         "template <> struct Pick<5> { virtual ~Pick(); virtual void own() = 0; };\n"
                         f"struct Picked : Pick<{number}> {{ virtual void own(); }};\n")
-                self.shapes(b=code).write({"line.h": header})
+                library = self.new_project("library")
+                library.write({"line.h": header})
+                self.project.create({"b.cpp": code},
+                                    f"-isystem {library.root}" + " '-DFLAG=__builtin_LINE()'" * (number == "FLAG"))
                 before = self.project.report()
                 self.assertEqual(self.parsed_after({"b.cpp": code.replace("struct Picked", "\nstruct Picked")}), 1)
                 self.assertNotEqual([f["name"] for f in before["findings"]], self.project.names())

@@ -127,6 +127,15 @@ class Clangd(TestCase):
         self.assertIn(FIXED, self.apply(fix, more))
         self.show("shape.h", SHAPE + "struct Odd : Shape { int id() const override; };\n")
         self.wait_for(set())
+        # The same text, under other flags.
+        named = SHAPE + "struct Odd : Shape { int NAME() const; };\n"
+        self.show("shape.h", named)
+        self.wait_for({"never-overridden"})
+        self.editor.send({"method": "workspace/didChangeConfiguration", "params": {"settings": {
+            "compilationDatabaseChanges": {str(self.project.root / "shape.h"): {
+                "workingDirectory": str(self.project.root),
+                "compilationCommand": ["c++", "-xc++", "-DNAME=id", "shape.h"]}}}}})
+        self.wait_for(set())
 
     def test_it_indexes_with_the_database_that_clangd_uses(self):
         for settings, arguments in (("If:\n  PathMatch: .*\\.h\nCompileFlags: {CompilationDatabase: x/y}\n---\n"

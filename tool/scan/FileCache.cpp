@@ -127,6 +127,10 @@ std::error_code FileCache::load(Entry &File) {
   if (File.Observed.Digest == Id::None) {
     File.Observed.Digest = idOf(File.Text->getBuffer());
     File.Observed.Target = targetOf(File.Observed.Path, Root);
+    // That header only prints the number, as the program ends.
+    File.Observed.AsksForLine =
+        llvm::sys::path::filename(File.Observed.Path) != "assert.h" &&
+        asksForCallersLine(File.Text->getBuffer());
   }
   return {};
 }

@@ -4,16 +4,13 @@
 
 namespace vtidy {
 
-static std::optional<CodeLines> decodeLines(llvm::StringRef Bytes) {
-  return llvm::expectedToOptional(decode<CodeLines>(Bytes, ""));
-}
-
 std::optional<uint32_t> MovedFacts::follow(uint32_t Position) {
   auto [Found, New] = Successors.try_emplace(Position);
   if (!New)
     return Found->second;
   Input Old = Known.Inputs[Position];
-  std::optional<CodeLines> Before = decodeLines(Known.Lines.lookup(Old.Digest));
+  std::optional<CodeLines> Before = llvm::expectedToOptional(
+      decode<CodeLines>(Known.Lines.lookup(Old.Digest), ""));
   if (Old.What != Input::Kind::Contents || !Before ||
       Before->Digest == Id::None)
     return std::nullopt;
@@ -26,17 +23,6 @@ std::optional<uint32_t> MovedFacts::follow(uint32_t Position) {
     return std::nullopt;
   Moves[Position] = movesBetween(*Before, After);
   return Found->second = Known.add(Read.front());
-}
-
-bool MovedFacts::asksCallers(uint32_t Position) {
-  auto [Found, New] = Asks.try_emplace(Position);
-  if (const Input &Read = Known.Inputs[Position];
-      New && Read.What == Input::Kind::Contents) {
-    std::optional<CodeLines> Lines =
-        decodeLines(Known.Lines.lookup(Read.Digest));
-    Found->second = Lines && Lines->AsksCallers;
-  }
-  return Found->second;
 }
 
 /// Whether no line changes its number, up to the last that the code asks for.
@@ -92,7 +78,7 @@ std::optional<Unit> MovedFacts::update(const Unit &Old) {
     Change = combine(Change, Id(std::exchange(Position, *Next)));
   }
   if (Changed.empty() || llvm::any_of(Old.Inputs, [&](uint32_t Each) {
-        return asksCallers(Each);
+        return Known.Inputs[Each].AsksForLine;
       }))
     return std::nullopt;
   for (uint32_t &Position : New.FactSets) {

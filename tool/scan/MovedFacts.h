@@ -19,17 +19,15 @@ public:
 private:
   /// The input that takes the place of one that no longer holds.
   std::optional<uint32_t> follow(uint32_t Position);
-  bool asksCallers(uint32_t Position);
   /// `Changed` are the files that have moved since the set was collected.
   std::optional<uint32_t> moveSet(uint32_t Position, const MovesByFile &Changed,
                                   const llvm::DenseMap<Id, Id> &Contents);
 
   FactStore &Known;
   FileCache &View;
-  /// These three by the position of an input.
+  /// These two by the position of an input.
   llvm::DenseMap<uint32_t, std::optional<uint32_t>> Successors;
   llvm::DenseMap<uint32_t, std::vector<Move>> Moves;
-  llvm::DenseMap<uint32_t, bool> Asks;
   /// By a hash of the inputs that changed, and the position of the set.
   llvm::DenseMap<std::pair<Id, uint32_t>, std::optional<uint32_t>> Sets;
 };

@@ -110,7 +110,10 @@ Scanner::update(llvm::ArrayRef<Command> Commands, const EditedFiles &Edited) {
       continue;
     }
     // An edit that is only proposed is there to be tried on the compiler.
-    const Unit *Old = Edited.empty() ? Known.find(C.key(Tree.Root)) : nullptr;
+    const Unit *Old =
+        Edited.empty() && llvm::none_of(C.Arguments, asksForCallersLine)
+            ? Known.find(C.key(Tree.Root))
+            : nullptr;
     if (std::optional<Unit> Moved =
             Old && Old->Level >= How.Level ? Moves.update(*Old) : std::nullopt)
       Known.rememberParsed(Units[Position] = std::move(*Moved));

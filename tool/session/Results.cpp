@@ -109,7 +109,7 @@ static void keepResults(const Workspace &W, const ScannedProject &Scanned,
 
 llvm::Expected<Selection> resultsOf(const Workspace &W,
                                     const ScannedProject &Scanned,
-                                    const ResultsRequest &Asked) {
+                                    ResultsRequest Asked) {
   bool Saves = Asked.SavesIndex && Scanned.hasNews();
   if (W.UsesIndex && !Asked.NeedsProgram && !Saves)
     if (std::optional<Selection> R = recallResults(W, Scanned, Asked)) {
@@ -119,7 +119,11 @@ llvm::Expected<Selection> resultsOf(const Workspace &W,
         tryToSaveStamps(W, Scanned);
       return std::move(*R);
     }
-  auto P = mergeFacts(W, Scanned, Scanned.State, Asked.ClosedWorld);
+  if (Asked.Spent)
+    Asked.Spent->closeWorld();
+  auto P = Asked.Spent
+               ? std::move(Asked.Spent)
+               : mergeFacts(W, Scanned, Scanned.State, Asked.ClosedWorld);
   llvm::Expected<Selection> R =
       P ? runChecks(W, std::move(*P), EditedFiles::none()) : P.takeError();
   if (!R)

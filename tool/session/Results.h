@@ -17,12 +17,14 @@ struct ResultsRequest {
   bool NeedsProgram = false;
   /// If the scan has news, it saves the index too.
   bool SavesIndex = false;
+  /// With `ClosedWorld`: the scan's program, if the caller is done with it.
+  std::unique_ptr<Program> Spent;
 };
 
 /// What findAll() gives for the scan's own state.
 llvm::Expected<Selection> resultsOf(const Workspace &W,
                                     const ScannedProject &Scanned,
-                                    const ResultsRequest &Asked = {});
+                                    ResultsRequest Asked = {});
 
 } // namespace vtidy
 

@@ -217,7 +217,11 @@ void BodyLowering::lowerTry(const CXXTryStmt *Try) {
       const CXXRecordDecl *Record = definitionOf(Type.getNonReferenceType());
       Value Thrown = Value::None;
       if (roleOf(TU, Type) == TypeRole::Object)
-        Thrown = B.add(ir::Catch{useObjectType(TU, Record)}, /*IsObject=*/true);
+        // Later handlers never get what this one takes, even if it ignores
+        // that.
+        Thrown =
+            B.add(ir::Catch{useObjectType(TU, Record)}, /*IsObject=*/true,
+                  I + 1 < Try->getNumHandlers() ? Keep::Always : Keep::IfUsed);
       else if (leadsToObjects(TU, Type))
         Thrown = B.add(ir::Unknown{}, /*IsObject=*/true);
       if (Record && !Type->isReferenceType()) {
