@@ -13,6 +13,14 @@ namespace vtidy {
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 
+bool asksForCallersLine(StringRef Text) {
+  // <version> only tests whether there is such a builtin.
+  auto Uses = [&](StringRef Name) {
+    return Text.count(Name) > Text.count(("__has_builtin(" + Name + ")").str());
+  };
+  return Uses("__builtin_LINE") || Uses("__builtin_source_location");
+}
+
 Id Input::key() const {
   return combine(combine(idOf(Path), Id(What)), combine(Digest, idOf(Target)));
 }

@@ -41,10 +41,7 @@ struct Input {
 };
 
 /// Whether the text has a way to learn the line of a call in any other file.
-inline bool asksForCallersLine(llvm::StringRef Text) {
-  return Text.contains("__builtin_LINE") ||
-         Text.contains("__builtin_source_location");
-}
+bool asksForCallersLine(llvm::StringRef Text);
 
 /// A hash of a file's size, identity and times. None if it is missing, or
 /// changed so recently that a further change could leave the times alone.

@@ -61,10 +61,14 @@ def after_edit(source: Path, command: Command, form: bytes = NEW_CODE) -> Cost:
 
 def most_included(sources: list[Path]) -> Path:
     """The project's header that the most sources name."""
-    headers = {path.name: path for path in sorted(Path.cwd().rglob("*.h")) if "third_party" not in path.parts}
-    named = Counter(Path(name).name for source in sources
+    headers = [path for path in sorted(Path.cwd().rglob("*.h")) if "third_party" not in path.parts]
+    spelt = Counter(name for source in sources
                     for name in re.findall(r'^#include ["<](.*)[">]', source.read_text(errors="replace"), re.M))
-    return headers[max(headers, key=lambda name: named[name])]
+    named = Counter(Path(name).name for name in spelt.elements())
+    most = max(headers, key=lambda path: named[path.name]).name
+    # The folders in a directive tell namesakes apart.
+    return max((path for path in headers if path.name == most),
+               key=lambda path: sum(path.as_posix().endswith("/" + name) for name in spelt.elements()))
 
 
 def overhead(stock: Callable[[Path], float], ours: Callable[[Path], float], sources: list[Path], times: int) -> str:

@@ -63,6 +63,13 @@ class CommentEdits(TestCase):
                 self.assertEqual(self.parsed_after({"b.cpp": code.replace("struct Picked", "\nstruct Picked")}), 1)
                 self.assertNotEqual([f["name"] for f in before["findings"]], self.project.names())
 
+    def test_a_test_for_the_builtin_is_no_use_of_it(self):
+        probe = "#if __has_builtin(__builtin_source_location) && __has_builtin(__builtin_LINE)\n#endif\n"
+        for more, parsed in (("", 0), ("constexpr int line(int at = __builtin_LINE()) { return at; }\n", 1)):
+            self.project = self.new_project()
+            self.project.create({"probe.h": probe + more, "b.cpp": '#include "probe.h"\n' + SHAPE})
+            self.assertEqual(self.parsed_after({"b.cpp": "// Above.\n" + self.project.read("b.cpp")}), parsed)
+
     def test_lines_below_the_last_line_number_may_move(self):
         self.shapes().write({"shape.h": "const int top = __LINE__;\n" + SHAPE})
         self.assertEqual(self.parsed_after({"shape.h": "const int top = __LINE__;\n// A shape.\n" + SHAPE}), 0)
