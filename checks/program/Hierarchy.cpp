@@ -239,6 +239,12 @@ bool Hierarchy::isOrDerivesFrom(Id Class, Id Base) const {
   return Class == Base || lineageOf(Class).contains(Base);
 }
 
+bool Hierarchy::isMixedIn(Id Self, Id Base) const {
+  const Class *Record = findClass(Self);
+  return Record && Record->Bases.size() > 1 &&
+         !isOrDerivesFrom(Record->Bases.front().Class, Base);
+}
+
 bool Hierarchy::inheritsVirtually(Id Self, Id Ancestor) const {
   for (Id Each : lineageOf(Self))
     for (const Class *Record : lookUp(Classes, Each))

@@ -96,6 +96,8 @@ public:
   llvm::DenseSet<Id> overriddenBy(const Method &M) const;
   /// Whether `Class` is `Base`, or derives from it.
   bool isOrDerivesFrom(Id Class, Id Base) const;
+  /// Whether the class gets `Base` from another than the first of its bases.
+  bool isMixedIn(Id Self, Id Base) const;
   /// What a virtual call of `Method` runs on an object of exactly `Class`.
   MethodRef finalOverrider(Id Class, Id Method) const;
   /// Each method that a virtual call on such an object can run.

@@ -37,6 +37,12 @@ llvm::Error Program::checkLimits() const {
   return llvm::Error::success();
 }
 
+bool Program::isConstructed(Id Class) {
+  return llvm::any_of(Classes.withSubclasses(Class), [&](Id Each) {
+    return !bodies().creationsOf(Each).empty();
+  });
+}
+
 ObjectFlow &Program::objectFlow() {
   return Forwards ? *Forwards : Forwards.emplace(bodies(), types(), Classes);
 }

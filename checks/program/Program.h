@@ -54,6 +54,8 @@ public:
                  : Built.emplace(Limits, Open->uncompiled().words().files());
   }
 
+  /// Whether some code makes an object of the class, or of a subclass.
+  bool isConstructed(Id Class);
   /// Whether the facts were collected at Detail::Linking.
   bool knowsLinking() const { return HasSymbols; }
   /// The variants of a class's layout.

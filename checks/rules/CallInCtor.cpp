@@ -87,6 +87,7 @@ private:
                   const llvm::Twine &Outcome);
   bool isRoutine(CallChain Chain, const MethodRef &Runs,
                  const SkippedOverrides::Loss &Lost) const;
+  bool isEverydayCall(CallChain Chain, const MethodRef &Runs) const;
   Severity levelOfPureCall(CallChain Chain);
   Fix qualify(Severity Level) const;
   bool isFinal(const MethodRef &Runs) const {
@@ -175,6 +176,23 @@ bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
                    : OnlyAdds && IsMadeElsewhere(Chain.back()));
 }
 
+/// Whether several functions make one of the calls on a finished object. The
+/// override is then written for them. A destructor's call with no arguments is
+/// not excused: that is how objects are closed, flushed and stopped.
+bool CallChecker::isEverydayCall(CallChain Chain, const MethodRef &Runs) const {
+  if (Chain.back()->Entry->OnOtherThread ||
+      (!Structor.isConstructor() && Runs.Is->Arity == 0))
+    return false;
+  return llvm::any_of(Chain, [&](const ObjectCall *Call) {
+    std::set<Location> Callers;
+    for (auto [In, Other] : C.P.bodies().callsOf(Call->Callee))
+      if (Other && Other->How == Call->How && Other->Loc != Call->Loc &&
+          Shared.isOrdinary(C.P.bodies(), *In))
+        Callers.insert(In->Loc);
+    return Callers.size() > 1;
+  });
+}
+
 /// A pure call that is made on every run would have been noticed. So it is in
 /// doubt past several tests, or past a test in code that only borrows the
 /// object. One warning then does for all the calls of a constructor that lead
@@ -222,7 +240,7 @@ Next CallChecker::visit(CallChain Chain) {
                "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
     F = record(Chain,
-               isRoutine(Chain, Runs, Loss) ||
+               isRoutine(Chain, Runs, Loss) || isEverydayCall(Chain, Runs) ||
                        Shared.PerClass.contains(firstDeclarationOf(H, Runs))
                    ? Severity::Remark
                    : Severity::Warning,

@@ -3,7 +3,7 @@
 #include "edit/TokenEdits.h"
 #include "program/Copies.h"
 #include "program/Habits.h"
-#include "program/flow/Members.h"
+#include "program/HiddenMethods.h"
 #include "rules/Context.h"
 
 namespace vtidy {
@@ -145,110 +145,6 @@ static const char *formatOf(Hiding How) {
   }
 }
 
-namespace {
-
-/// The calls of a hidden method that an object of the subclass can get to.
-struct BoundCalls {
-  /// Those that one is seen to get to come first.
-  std::vector<Location> Places;
-  bool Reached = false;
-};
-
-} // namespace
-
-/// Whether `virtual` would change nothing for a call on `this`: a constructor
-/// or destructor makes it, or a method that the subclass replaces.
-static bool wantsBaseVersion(Program &P, const Function &In,
-                             const ir::Call &Call, Id Subclass) {
-  if (Call.Arguments.empty() || !isThis(In, Call.Arguments[0]))
-    return false;
-  MethodRef Runs = P.hierarchy().findMethod(In.Self)
-                       ? P.hierarchy().finalOverrider(Subclass, In.Self)
-                       : MethodRef();
-  return In.What != Function::Kind::Plain ||
-         (Runs && Runs.Is->Self != In.Self &&
-          !P.bodies().calls(Runs.Is->Self, In.Self));
-}
-
-static BoundCalls findBoundCalls(Program &P, const SharedName &Names,
-                                 Id Method) {
-  Id Subclass = Names.Lineage.front();
-  const ObjectTypes &Types = P.types();
-  // Only an object that is known by one of the bases can be the subclass. The
-  // uses have one such call for each function.
-  std::set<Location> ThroughBase;
-  for (const Use *Call : P.usage().of(Method, Use::Kind::StaticallyBoundCall))
-    if (llvm::is_contained(llvm::drop_begin(Names.Lineage), Call->Other))
-      ThroughBase.insert(Call->Loc);
-  llvm::DenseSet<const Function *> Callers;
-  for (auto [In, Call] : P.bodies().callsOf(Method))
-    if (Call && ThroughBase.contains(Call->Loc) &&
-        !wantsBaseVersion(P, *In, *Call, Subclass))
-      Callers.insert(In);
-
-  llvm::SetVector<Location, std::vector<Location>, std::set<Location>> Seen,
-      Possible;
-  for (auto [In, Call] : P.bodies().callsOf(Method)) {
-    if (!Call || Call->Arguments.empty() || !Callers.contains(In))
-      continue;
-    Reaching Objects = P.classFlow().reaching(*In, Call->Arguments[0]);
-    if (llvm::any_of(Objects.Objects, [&](const FlowItem::Object &Each) {
-          return Types.isOrDerivesFrom(Each.Class, Subclass);
-        }))
-      Seen.insert(Call->Loc);
-    else if (!Objects.Complete)
-      Possible.insert(Call->Loc);
-  }
-  bool Reached = !Seen.empty();
-  Seen.insert(Possible.begin(), Possible.end());
-  return {Seen.takeVector(), Reached};
-}
-
-static bool isConstructed(Program &P, Id Class) {
-  return llvm::any_of(P.hierarchy().withSubclasses(Class), [&](Id Each) {
-    return !P.bodies().creationsOf(Each).empty();
-  });
-}
-
-/// Whether the subclass is in use, and yet only ever as itself. Code outside
-/// the project may use it through a polymorphic base, but loses little by
-/// missing a wrapper.
-static bool isHarmless(Program &P, const SharedName &Names, const Member &Own,
-                       const Hidden &Found, const BoundCalls &Calls) {
-  const SourceClass *Base = P.hierarchy().sourceClassOf(Found.From->Class);
-  Id Subclass = Names.Lineage.front();
-  bool SeesAll = P.scope().WholeProgram ||
-                 P.files().isSource(Names.Own.front().Decl.Loc.File);
-  bool UsedOutside =
-      Base && Base->any(&Class::Polymorphic) && P.openness().ofClass(*Base);
-  return SeesAll && !Calls.Reached && isConstructed(P, Subclass) &&
-         (!UsedOutside || P.bodies().calls(Own.Self, Found.Is->Self));
-}
-
-/// Whether the two methods are built to be chosen by the static type. The
-/// base's may hand over to the subclass's, or dispatch for a subclass's that
-/// narrows the result. The subclass's may convert the base's result, as a typed
-/// list does over an untyped one. Or the base's is not seen to run, and the
-/// subclass's could not override it.
-static bool isStaticByDesign(Program &P, const SharedName &Names,
-                             const Member &Own, const Hidden &Found,
-                             const BoundCalls &Calls) {
-  const Member &Base = *Found.Is;
-  const Class *Above = P.hierarchy().findClass(Found.From->Class);
-  bool OtherResult = Own.Function->Result != Base.Function->Result,
-       Wraps = P.bodies().calls(Own.Self, Base.Self);
-  bool CannotOverride =
-      Own.Function->Template || Found.Narrowed || (OtherResult && !Wraps) ||
-      (P.files().isSystem(Base.Loc.File) && !(Above && Above->Polymorphic));
-  return P.bodies().calls(Base.Self, Own.Self) ||
-         (Found.Narrowed &&
-          !findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Base.Self,
-                          Found.From->Class)
-               .VirtualCalls.empty()) ||
-         (OtherResult && Wraps && isConstructed(P, Names.Lineage.front())) ||
-         (!Calls.Reached && P.scope().WholeProgram && CannotOverride);
-}
-
 static Finding describeHiding(Program &P, const SharedName &Names,
                               const Member &Own, const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
@@ -264,21 +160,21 @@ static Finding describeHiding(Program &P, const SharedName &Names,
     return F;
   if (P.files().isProject(Found.Is->Loc.File) && !Own.Function->Template)
     F.Notes.back().Text += "; `vtidy refactor make-virtual` makes it virtual";
-  BoundCalls Calls = findBoundCalls(P, Names, Found.Is->Self);
-  if (isHarmless(P, Names, Own, Found, Calls)) {
+  HidingEffect Effect =
+      findEffect(P, {Names, Own, *Found.Is, Found.From->Class, Found.Narrowed});
+  if (Effect.Is != HidingEffect::Kind::Suspect)
     F.Level = Severity::Remark;
+  if (Effect.Is == HidingEffect::Kind::Harmless) {
     F.Message += ", though no such object is seen to get to the base's version";
     return F;
   }
-  if (isStaticByDesign(P, Names, Own, Found, Calls))
-    F.Level = Severity::Remark;
   for (const Location &Each :
-       llvm::ArrayRef(Calls.Places).take_front(MostExamples))
+       llvm::ArrayRef(Effect.Calls).take_front(MostExamples))
     F.Notes.push_back({Each, "this call runs '" + Base + "', even on a '" +
                                  Names.ClassName + "'"});
-  if (Calls.Places.size() > MostExamples)
+  if (Effect.Calls.size() > MostExamples)
     F.Notes.back().Text +=
-        "; so may " + count(Calls.Places.size() - MostExamples, "other call");
+        "; so may " + count(Effect.Calls.size() - MostExamples, "other call");
   return F;
 }
 
@@ -374,7 +270,7 @@ private:
     return Methods > FewMethods &&
            (Record && Record->Polymorphic
                 ? !findAddedPart(P, Subclass, Base)
-                : isHabit(Methods) || isConstructed(P, Subclass));
+                : isHabit(Methods) || P.isConstructed(Subclass));
   }
 
   Program &P;

@@ -126,6 +126,19 @@ static bool isWeak(Program &P, const MethodRef &Odd, const MethodRef &Inherited,
          onlyDispatches(P, Inherited);
 }
 
+/// Whether the base is only a side role of the override's class, but is what
+/// each of the siblings that call it mainly is.
+static bool isOtherKindOfClass(const Hierarchy &H, const Sibling &Odd,
+                               llvm::ArrayRef<Sibling> All, Id Pattern) {
+  auto IsSideRole = [&](const Sibling &Each) {
+    MethodRef Inherited = inheritedBy(H, Each.M, Pattern);
+    return Inherited && H.isMixedIn(Each.M.In->Self, Inherited.In->Self);
+  };
+  return IsSideRole(Odd) && llvm::none_of(All, [&](const Sibling &Each) {
+           return Each.CallsBase && IsSideRole(Each);
+         });
+}
+
 static void checkSiblings(Context &C, Id InheritedPattern) {
   std::vector<Sibling> All = findSiblings(C.P, InheritedPattern);
   size_t Callers = llvm::count_if(All, std::mem_fn(&Sibling::CallsBase));
@@ -140,7 +153,9 @@ static void checkSiblings(Context &C, Id InheritedPattern) {
                     (!Inherited.Is->Pure || doesSomething(C.P, Inherited));
     if (!Required && !isOddOneOut(C.P, Odd, Inherited, Callers, Counted - 1))
       continue;
-    bool Weak = !Required && isWeak(C.P, Odd.M, Inherited, Callers);
+    bool Weak = !Required && (isWeak(C.P, Odd.M, Inherited, Callers) ||
+                              isOtherKindOfClass(C.P.hierarchy(), Odd, All,
+                                                 InheritedPattern));
     Finding F{.Level = Weak ? Severity::Remark : Severity::Warning,
               .Loc = Odd.Body->Loc,
               .Subject = Odd.M.name(),

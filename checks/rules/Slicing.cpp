@@ -103,22 +103,30 @@ static std::vector<Id> findHandledApart(const Function &In, size_t Index,
 /// a part of it: it follows a test and a cast, or a mixin hands out its value.
 static bool takesOnlyItsOwn(Program &P, const Function &In, size_t Index,
                             const ir::CopyAs &Copy, Id Whole) {
-  const Class *Record = P.hierarchy().findClass(Whole);
   if (isThis(In, Copy.Object) && In.Class == Copy.As)
-    return Record && Record->Bases.size() > 1 &&
-           !P.hierarchy().isOrDerivesFrom(Record->Bases[0].Class, Copy.As);
+    return P.hierarchy().isMixedIn(Whole, Copy.As);
   return Whole != Copy.Class && findGuarded(In.Body)[Index] &&
          llvm::is_contained(
              findDowncastTargets(llvm::ArrayRef(In.Body).take_front(Index)),
              Copy.Class);
 }
 
+/// Whether the copy is written for the base's own objects, which get to it, and
+/// some test on the way may keep the subclasses from it.
+static bool servesTheBase(const Reaching &Source, const ir::CopyAs &Copy) {
+  return Source.Tested &&
+         llvm::any_of(Source.Objects, [&](const FlowItem::Object &Each) {
+           return Each.Class == Copy.As;
+         });
+}
+
 std::optional<Finding> SlicingChecker::findLoss(const Function &In,
                                                 size_t Index,
                                                 const ir::CopyAs &Copy,
                                                 llvm::StringRef Verb) {
-  std::vector<FlowItem::Object> Objects =
-      C.P.classFlow().reaching(In, Copy.Object).Objects;
+  Reaching Source = C.P.classFlow().reaching(In, Copy.Object);
+  bool Doubtful = Verb == "copied" && servesTheBase(Source, Copy);
+  std::vector<FlowItem::Object> &Objects = Source.Objects;
   for (Id Apart :
        Objects.empty() ? std::vector<Id>() : findHandledApart(In, Index, Copy))
     if (Apart != Copy.Class && Types.isOrDerivesFrom(Apart, Copy.Class))
@@ -139,7 +147,8 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
             : std::nullopt;
     if (!Lost)
       continue;
-    Finding F{.Level = takesOnlyItsOwn(C.P, In, Index, Copy, Each.Class)
+    Finding F{.Level = (Doubtful && Each.Class != Copy.Class) ||
+                               takesOnlyItsOwn(C.P, In, Index, Copy, Each.Class)
                            ? Severity::Remark
                            : Severity::Warning,
               .Message = llvm::formatv(

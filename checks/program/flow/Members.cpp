@@ -10,6 +10,11 @@ bool isThis(const Function &In, Value V) {
   return Given && Given->Position == 0 && In.Class != Id::None;
 }
 
+bool isOnThis(const Function &In, const Call &Call) {
+  return Call.Class != Id::None && !Call.Arguments.empty() &&
+         isThis(In, Call.Arguments[0]);
+}
+
 /// The place that a place lies in, and the member that it is there.
 static std::pair<Value, Id> outerOf(const Instruction &I) {
   using Result = std::pair<Value, Id>;

@@ -10,6 +10,9 @@ namespace vtidy {
 /// Whether the value is the function's `this`, under any casts.
 bool isThis(const Function &In, ir::Value V);
 
+/// Whether the call is of a method of the function's own object.
+bool isOnThis(const Function &In, const ir::Call &Call);
+
 /// The member of `this` that a place lies in, as `Size` for `this->Size.Width`;
 /// else None.
 Id ownMemberAt(const Function &In, ir::Value Place);

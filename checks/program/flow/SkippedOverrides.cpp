@@ -201,6 +201,9 @@ SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
         if (H.findClass(Subclass)->Abstract &&
             !H.subclassesOf(Subclass).empty())
           return false;
+        if (P.usage().has(Override.Is->Pattern, Use::Kind::Forwards) &&
+            P.bodies().calls(Override.Is->Self, Last.Callee))
+          return false;
         Question Asked{First, Last.Callee, Override};
         if (Base.isConstructor() ? !losesInConstructors(Subclass, Asked)
                                  : !losesInDestructors(Subclass, Asked))

@@ -1,0 +1,131 @@
+#include "program/HiddenMethods.h"
+#include "program/flow/Members.h"
+
+namespace vtidy {
+
+namespace {
+
+struct BoundCalls {
+  /// See HidingEffect::Calls.
+  std::vector<Location> Places;
+  bool Reached = false;
+};
+
+} // namespace
+
+/// Whether `virtual` would change nothing for a call on `this`: a constructor
+/// or destructor makes it, or a method that the subclass replaces.
+static bool wantsBaseVersion(Program &P, const Function &In,
+                             const ir::Call &Call, Id Subclass) {
+  if (!isOnThis(In, Call))
+    return false;
+  MethodRef Runs = P.hierarchy().findMethod(In.Self)
+                       ? P.hierarchy().finalOverrider(Subclass, In.Self)
+                       : MethodRef();
+  return In.What != Function::Kind::Plain ||
+         (Runs && Runs.Is->Self != In.Self &&
+          !P.bodies().calls(Runs.Is->Self, In.Self));
+}
+
+static BoundCalls findBoundCalls(Program &P, const HiddenMethod &Pair) {
+  Id Subclass = Pair.subclass(), Method = Pair.Base.Self;
+  const ObjectTypes &Types = P.types();
+  // Only an object that is known by one of the bases can be the subclass. The
+  // uses have one such call for each function.
+  std::set<Location> ThroughBase;
+  for (const Use *Call : P.usage().of(Method, Use::Kind::StaticallyBoundCall))
+    if (llvm::is_contained(llvm::drop_begin(Pair.Names.Lineage), Call->Other))
+      ThroughBase.insert(Call->Loc);
+  llvm::DenseSet<const Function *> Callers;
+  for (auto [In, Call] : P.bodies().callsOf(Method))
+    if (Call && ThroughBase.contains(Call->Loc) &&
+        !wantsBaseVersion(P, *In, *Call, Subclass))
+      Callers.insert(In);
+
+  llvm::SetVector<Location, std::vector<Location>, std::set<Location>> Seen,
+      Possible;
+  for (auto [In, Call] : P.bodies().callsOf(Method)) {
+    if (!Call || Call->Arguments.empty() || !Callers.contains(In))
+      continue;
+    Reaching Objects = P.classFlow().reaching(*In, Call->Arguments[0]);
+    if (llvm::any_of(Objects.Objects, [&](const FlowItem::Object &Each) {
+          return Types.isOrDerivesFrom(Each.Class, Subclass);
+        }))
+      Seen.insert(Call->Loc);
+    else if (!Objects.Complete)
+      Possible.insert(Call->Loc);
+  }
+  bool Reached = !Seen.empty();
+  Seen.insert(Possible.begin(), Possible.end());
+  return {Seen.takeVector(), Reached};
+}
+
+/// Whether the method has work of its own, and so does not wait for the base's
+/// callers: its class calls it, or several other functions do.
+static bool isInRegularUse(Program &P, const Member &Method) {
+  std::set<Location> Callers;
+  for (auto [In, Call] : P.bodies().callsOf(Method.Self)) {
+    if (!Call || In->Self == Method.Self)
+      continue;
+    if (isOnThis(*In, *Call))
+      return true;
+    Callers.insert(In->Loc);
+  }
+  return Callers.size() > 1;
+}
+
+/// Code outside the project may use the subclass through a polymorphic base,
+/// but loses little by missing a wrapper.
+static bool isHarmless(Program &P, const HiddenMethod &Pair,
+                       const BoundCalls &Calls) {
+  const SourceClass *Base = P.hierarchy().sourceClassOf(Pair.BaseClass);
+  bool SeesAll = P.scope().WholeProgram ||
+                 P.files().isSource(Pair.Names.Own.front().Decl.Loc.File);
+  bool UsedOutside =
+      Base && Base->any(&Class::Polymorphic) && P.openness().ofClass(*Base);
+  return SeesAll && !Calls.Reached && P.isConstructed(Pair.subclass()) &&
+         (!UsedOutside || P.bodies().calls(Pair.Own.Self, Pair.Base.Self) ||
+          isInRegularUse(P, Pair.Own));
+}
+
+/// Whether the method is called, and only ever by its own object.
+static bool isHelper(Program &P, const Member &Method) {
+  llvm::ArrayRef<Bodies::CallSite> Sites = P.bodies().callsOf(Method.Self);
+  return isInRegularUse(P, Method) &&
+         llvm::all_of(Sites, [](const Bodies::CallSite &Each) {
+           return !Each.Call || isOnThis(*Each.In, *Each.Call);
+         });
+}
+
+/// The base's method may hand over to the subclass's, or dispatch for a
+/// subclass's that narrows the result. The subclass's may convert the base's
+/// result, as a typed list does over an untyped one. Each may be a helper of
+/// its own class. Or the base's is not seen to run, and the subclass's could
+/// not override it.
+static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
+                             const BoundCalls &Calls) {
+  const Member &Own = Pair.Own, &Base = Pair.Base;
+  const Class *Above = P.hierarchy().findClass(Pair.BaseClass);
+  bool OtherResult = Own.Function->Result != Base.Function->Result,
+       Wraps = P.bodies().calls(Own.Self, Base.Self);
+  bool CannotOverride =
+      Own.Function->Template || Pair.Narrowed || (OtherResult && !Wraps) ||
+      (P.files().isSystem(Base.Loc.File) && !(Above && Above->Polymorphic));
+  return P.bodies().calls(Base.Self, Own.Self) ||
+         (Pair.Narrowed && !findOwnEffects(P.objectFlow(), P.bodies(),
+                                           P.types(), Base.Self, Pair.BaseClass)
+                                .VirtualCalls.empty()) ||
+         (OtherResult && Wraps && P.isConstructed(Pair.subclass())) ||
+         (isHelper(P, Own) && isHelper(P, Base)) ||
+         (!Calls.Reached && P.scope().WholeProgram && CannotOverride);
+}
+
+HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {
+  using enum HidingEffect::Kind;
+  BoundCalls Calls = findBoundCalls(P, Pair);
+  if (isHarmless(P, Pair, Calls))
+    return {Harmless};
+  return {isStaticByDesign(P, Pair, Calls) ? Meant : Suspect, Calls.Places};
+}
+
+} // namespace vtidy
