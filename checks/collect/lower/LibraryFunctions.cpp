@@ -75,12 +75,15 @@ Value BodyLowering::invoke(const Expr *E, Exprs Arguments, bool OnThread) {
     return B.add(ir::Invoke{Callable, std::move(Given), Loc}, isObject(E),
                  Keep::IfGivenObject);
   // A thread gets its own copy of an object that is not passed by pointer.
-  for (auto [Index, Argument] : llvm::enumerate(Arguments))
-    if (roleOf(TU, Argument->getType()) == TypeRole::Object &&
-        Argument->isLValue())
-      Given[First + Index] =
-          newObject(Argument->getType(), ir::New::Storage::Automatic,
-                    Argument->getExprLoc());
+  for (auto [Index, Argument] : llvm::enumerate(Arguments)) {
+    if (roleOf(TU, Argument->getType()) != TypeRole::Object)
+      continue;
+    Value &Passed = Given[First + Index];
+    copyIfSubclass(Passed, Argument, Argument->getType(), Argument);
+    if (Argument->isLValue())
+      Passed = newObject(Argument->getType(), ir::New::Storage::Automatic,
+                         Argument->getExprLoc());
+  }
   return B.add(ir::Spawn{Callable, std::move(Given), Loc}, /*IsObject=*/true,
                Keep::Always);
 }
@@ -96,6 +99,7 @@ Value BodyLowering::lowerBind(Exprs Arguments) {
     Given &=
         !(Record && isStandard(Record) && isPlaceholder(identifierOf(Record)));
     Value Bound = read(Argument);
+    copyIfSubclass(Bound, Argument, Argument->getType(), Argument);
     if (Given)
       Result.Bound.push_back(Record && Record->isPolymorphic() ? Value::None
                                                                : Bound);
