@@ -9,6 +9,8 @@ struct BoundCalls {
   /// See HidingEffect::Calls.
   std::vector<Location> Places;
   bool Reached = false;
+  /// One gets to a call that is not the object's own.
+  bool ReachedFromOutside = false;
 };
 
 } // namespace
@@ -44,20 +46,23 @@ static BoundCalls findBoundCalls(Program &P, const HiddenMethod &Pair) {
 
   llvm::SetVector<Location, std::vector<Location>, std::set<Location>> Seen,
       Possible;
+  bool FromOutside = false;
   for (auto [In, Call] : P.bodies().callsOf(Method)) {
     if (!Call || Call->Arguments.empty() || !Callers.contains(In))
       continue;
     Reaching Objects = P.classFlow().reaching(*In, Call->Arguments[0]);
     if (llvm::any_of(Objects.Objects, [&](const FlowItem::Object &Each) {
           return Types.isOrDerivesFrom(Each.Class, Subclass);
-        }))
+        })) {
       Seen.insert(Call->Loc);
-    else if (!Objects.Complete)
+      FromOutside |= !isOnThis(*In, *Call);
+    } else if (!Objects.Complete) {
       Possible.insert(Call->Loc);
+    }
   }
   bool Reached = !Seen.empty();
   Seen.insert(Possible.begin(), Possible.end());
-  return {Seen.takeVector(), Reached};
+  return {Seen.takeVector(), Reached, FromOutside};
 }
 
 /// Whether the method has work of its own, and so does not wait for the base's
@@ -97,27 +102,33 @@ static bool isHelper(Program &P, const Member &Method) {
          });
 }
 
-/// The base's method may hand over to the subclass's, or dispatch for a
-/// subclass's that narrows the result. The subclass's may convert the base's
-/// result, as a typed list does over an untyped one. Each may be a helper of
-/// its own class. Or the base's is not seen to run, and the subclass's could
-/// not override it.
+/// Whether the two methods are built to be chosen by the static type.
 static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
                              const BoundCalls &Calls) {
   const Member &Own = Pair.Own, &Base = Pair.Base;
-  const Class *Above = P.hierarchy().findClass(Pair.BaseClass);
+  // The base's hands over to the subclass's, or each serves its own class.
+  if (P.bodies().calls(Base.Self, Own.Self) ||
+      (isHelper(P, Own) && isHelper(P, Base)))
+    return true;
+  // The base's dispatches, and the subclass's only narrows the result.
+  if (Pair.Narrowed && !findOwnEffects(P.objectFlow(), P.bodies(), P.types(),
+                                       Base.Self, Pair.BaseClass)
+                            .VirtualCalls.empty())
+    return true;
   bool OtherResult = Own.Function->Result != Base.Function->Result,
-       Wraps = P.bodies().calls(Own.Self, Base.Self);
+       Wraps = P.bodies().calls(Own.Self, Base.Self),
+       InUse = isInRegularUse(P, Own);
+  // A typed list converts the results of an untyped one. Any other wrapper is
+  // for its own callers, while no one else goes round it.
+  if (Wraps && ((OtherResult && P.isConstructed(Pair.subclass())) ||
+                (InUse && !Calls.ReachedFromOutside)))
+    return true;
+  const Class *Above = P.hierarchy().findClass(Pair.BaseClass);
   bool CannotOverride =
       Own.Function->Template || Pair.Narrowed || (OtherResult && !Wraps) ||
       (P.files().isSystem(Base.Loc.File) && !(Above && Above->Polymorphic));
-  return P.bodies().calls(Base.Self, Own.Self) ||
-         (Pair.Narrowed && !findOwnEffects(P.objectFlow(), P.bodies(),
-                                           P.types(), Base.Self, Pair.BaseClass)
-                                .VirtualCalls.empty()) ||
-         (OtherResult && Wraps && P.isConstructed(Pair.subclass())) ||
-         (isHelper(P, Own) && isHelper(P, Base)) ||
-         (!Calls.Reached && P.scope().WholeProgram && CannotOverride);
+  return CannotOverride &&
+         (InUse || (!Calls.Reached && P.scope().WholeProgram));
 }
 
 HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {

@@ -2,6 +2,7 @@
 
 #include "program/Habits.h"
 #include "program/flow/Guards.h"
+#include "program/flow/Members.h"
 #include "program/flow/SkippedOverrides.h"
 #include "rules/Context.h"
 
@@ -88,6 +89,9 @@ private:
   bool isRoutine(CallChain Chain, const MethodRef &Runs,
                  const SkippedOverrides::Loss &Lost) const;
   bool isEverydayCall(CallChain Chain, const MethodRef &Runs) const;
+  bool isMadeLater(const MethodRef &Override) const;
+  Severity levelOfLoss(CallChain Chain, const MethodRef &Runs,
+                       const SkippedOverrides::Loss &Lost) const;
   Severity levelOfPureCall(CallChain Chain);
   Fix qualify(Severity Level) const;
   bool isFinal(const MethodRef &Runs) const {
@@ -171,17 +175,15 @@ bool CallChecker::isRoutine(CallChain Chain, const MethodRef &Runs,
                                  Other.In->Class == Structor.Class);
         });
   };
-  return !Chain.back()->Entry->OnOtherThread &&
-         (Harmless ? llvm::any_of(Chain, IsMadeElsewhere)
-                   : OnlyAdds && IsMadeElsewhere(Chain.back()));
+  return Harmless ? llvm::any_of(Chain, IsMadeElsewhere)
+                  : OnlyAdds && IsMadeElsewhere(Chain.back());
 }
 
 /// Whether several functions make one of the calls on a finished object. The
 /// override is then written for them. A destructor's call with no arguments is
 /// not excused: that is how objects are closed, flushed and stopped.
 bool CallChecker::isEverydayCall(CallChain Chain, const MethodRef &Runs) const {
-  if (Chain.back()->Entry->OnOtherThread ||
-      (!Structor.isConstructor() && Runs.Is->Arity == 0))
+  if (!Structor.isConstructor() && Runs.Is->Arity == 0)
     return false;
   return llvm::any_of(Chain, [&](const ObjectCall *Call) {
     std::set<Location> Callers;
@@ -191,6 +193,32 @@ bool CallChecker::isEverydayCall(CallChain Chain, const MethodRef &Runs) const {
         Callers.insert(In->Loc);
     return Callers.size() > 1;
   });
+}
+
+/// Whether the subclass makes up for the constructor's call in a method of its
+/// own, such as an `init()`. That is too late for a result.
+bool CallChecker::isMadeLater(const MethodRef &Override) const {
+  const Bodies &Code = C.P.bodies();
+  return Structor.isConstructor() &&
+         Override.Is->Returns == Method::ResultKind::Void &&
+         llvm::any_of(Code.callsOf(Override.Is->Self),
+                      [&](const Bodies::CallSite &Site) {
+                        return Site.Call && isOnThis(*Site.In, *Site.Call) &&
+                               Site.In->Class == Override.In->Self &&
+                               Site.In->Self != Override.Is->Self &&
+                               Shared.isOrdinary(Code, *Site.In);
+                      });
+}
+
+Severity CallChecker::levelOfLoss(CallChain Chain, const MethodRef &Runs,
+                                  const SkippedOverrides::Loss &Lost) const {
+  if (Shared.PerClass.contains(firstDeclarationOf(H, Runs)))
+    return Severity::Remark;
+  // A race is a fault, however common the call is.
+  bool Excused = !Chain.back()->Entry->OnOtherThread &&
+                 (isRoutine(Chain, Runs, Lost) || isEverydayCall(Chain, Runs) ||
+                  isMadeLater(Lost.Override));
+  return Excused ? Severity::Remark : Severity::Warning;
 }
 
 /// A pure call that is made on every run would have been noticed. So it is in
@@ -239,12 +267,7 @@ Next CallChecker::visit(CallChain Chain) {
     F = record(Chain, levelOfPureCall(Chain), Name,
                "pure virtual '" + Name + "', which ends the program or worse");
   else if (Lost)
-    F = record(Chain,
-               isRoutine(Chain, Runs, Loss) || isEverydayCall(Chain, Runs) ||
-                       Shared.PerClass.contains(firstDeclarationOf(H, Runs))
-                   ? Severity::Remark
-                   : Severity::Warning,
-               Name,
+    F = record(Chain, levelOfLoss(Chain, Runs, Loss), Name,
                "virtual '" + Name + "'; the override in '" + Lost.In->Name +
                    "' will not run");
   else if (Other)

@@ -100,11 +100,11 @@ static std::vector<Id> findHandledApart(const Function &In, size_t Index,
 }
 
 /// Whether the copy is unlikely to get such an object, or is meant to take only
-/// a part of it: it follows a test and a cast, or a mixin hands out its value.
+/// a part of it: it follows a test and a cast, or it is the value of a mixin.
 static bool takesOnlyItsOwn(Program &P, const Function &In, size_t Index,
                             const ir::CopyAs &Copy, Id Whole) {
-  if (isThis(In, Copy.Object) && In.Class == Copy.As)
-    return P.hierarchy().isMixedIn(Whole, Copy.As);
+  if (isThis(In, Copy.Object) && P.hierarchy().isMixedIn(Whole, Copy.As))
+    return true;
   return Whole != Copy.Class && findGuarded(In.Body)[Index] &&
          llvm::is_contained(
              findDowncastTargets(llvm::ArrayRef(In.Body).take_front(Index)),
