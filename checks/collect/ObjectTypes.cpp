@@ -168,6 +168,11 @@ static void recordOnce(UnitContext &TU, const CXXRecordDecl *Record) {
          LaysOut ? offsetOf(TU.AST.getASTRecordLayout(Record), Base) : 0,
          Base.isVirtual()});
   }
+  if (LaysOut)
+    for (const CXXBaseSpecifier &Base : Record->vbases())
+      Result.VirtualBases.push_back(
+          {useObjectType(TU, definitionOf(Base.getType())),
+           offsetOf(TU.AST.getASTRecordLayout(Record), Base), true});
   describeDestructor(TU, Record, Result);
   if (Result.holdsVtablePointer())
     Result.Size = Result.PointerSize =

@@ -88,6 +88,9 @@ struct ObjectType {
   /// it.
   std::optional<Location> PlainDestructor;
   std::vector<BaseClass> Bases;
+  /// At any depth, and where they lie in an object of this very class. Each
+  /// comes after its own virtual bases.
+  std::vector<BaseClass> VirtualBases;
   /// These three are known only where there is a vtable pointer.
   int64_t Size = 0;
   int64_t PointerSize = 0;
@@ -97,7 +100,7 @@ struct ObjectType {
   bool isPolymorphic() const { return Pointer == Vtable::VirtualMethods; }
   bool operator==(const ObjectType &) const = default;
   VTIDY_FIELDS(Self, Name, Loc, Pointer, VirtualDestructor, PlainDestructor,
-               Bases, Size, PointerSize, Members)
+               Bases, VirtualBases, Size, PointerSize, Members)
 };
 
 /// The ways to construct a polymorphic class that has bases.

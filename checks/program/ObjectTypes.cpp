@@ -53,7 +53,9 @@ std::optional<int64_t> ObjectTypes::offsetOf(Id Base, Id Class) const {
   if (Class == Base)
     return 0;
   if (const ObjectType *Type = find(Class))
-    for (const ObjectType::BaseClass &Parent : Type->Bases)
+    for (const ObjectType::BaseClass &Parent :
+         llvm::concat<const ObjectType::BaseClass>(Type->VirtualBases,
+                                                   Type->Bases))
       if (isOrDerivesFrom(Parent.Class, Base))
         return Parent.Offset + offsetOf(Base, Parent.Class).value_or(0);
   return std::nullopt;
@@ -69,7 +71,7 @@ std::string ObjectTypes::nameOf(Id Class) const {
 }
 
 std::optional<VtablePointer>
-ObjectTypes::findVtablePointer(Id Class, int64_t From) const {
+ObjectTypes::findVtablePointer(Id Class, int64_t From, bool AsBase) const {
   const ObjectType *Type = find(Class);
   if (!Type || !Type->holdsVtablePointer() || From >= Type->Size)
     return std::nullopt;
@@ -82,7 +84,8 @@ ObjectTypes::findVtablePointer(Id Class, int64_t From) const {
                     const ObjectType::DataMember *Member) {
     if (First && First->Offset <= Offset)
       return;
-    if (auto Found = findVtablePointer(Part, From - Offset)) {
+    if (auto Found =
+            findVtablePointer(Part, From - Offset, /*AsBase=*/!Member)) {
       First = std::move(Found);
       First->Offset += Offset;
       if (Member)
@@ -90,7 +93,11 @@ ObjectTypes::findVtablePointer(Id Class, int64_t From) const {
     }
   };
   for (const ObjectType::BaseClass &Parent : Type->Bases)
-    Search(Parent.Class, Parent.Offset, nullptr);
+    if (!Parent.Virtual)
+      Search(Parent.Class, Parent.Offset, nullptr);
+  if (!AsBase)
+    for (const ObjectType::BaseClass &Parent : Type->VirtualBases)
+      Search(Parent.Class, Parent.Offset, nullptr);
   for (const ObjectType::DataMember &Member : Type->Members) {
     const ObjectType *Element = find(Member.Class);
     if (!Element || Element->Size == 0)

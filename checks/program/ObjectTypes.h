@@ -49,9 +49,11 @@ public:
   Id complete(Id Class) const;
   std::string nameOf(Id Class) const;
 
-  /// The first one that ends after the byte offset `From`.
-  std::optional<VtablePointer> findVtablePointer(Id Class,
-                                                 int64_t From = 0) const;
+  /// The first one that ends after the byte offset `From`. The virtual bases
+  /// of a class lie elsewhere where it is itself a base, so `AsBase` skips
+  /// them.
+  std::optional<VtablePointer> findVtablePointer(Id Class, int64_t From = 0,
+                                                 bool AsBase = false) const;
 
 private:
   ListById<const ObjectType *> Types;
