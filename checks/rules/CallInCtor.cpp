@@ -1,7 +1,6 @@
 // vtidy-call-in-ctor; see docs/checks/call-in-ctor.md.
 
 #include "program/Habits.h"
-#include "program/flow/Guards.h"
 #include "program/flow/Members.h"
 #include "program/flow/SkippedOverrides.h"
 #include "rules/Context.h"
@@ -107,14 +106,6 @@ private:
 };
 
 } // namespace
-
-/// How many of the calls are made only after some test. With each, it is less
-/// likely that an object in this state gets to the end of the chain.
-static size_t countTests(CallChain Chain) {
-  return llvm::count_if(Chain, [](const ObjectCall *Call) {
-    return findGuarded(Call->In->Body).test(Call->Index);
-  });
-}
 
 Finding *CallChecker::record(CallChain Chain, Severity Level,
                              llvm::StringRef Callee,

@@ -111,6 +111,28 @@ Finding RawMemoryChecker::describe(CallChain Chain, Access How,
   return F;
 }
 
+/// Whether the pointer lies in a member that shares its place with another.
+static bool liesInUnion(const VtablePointer &Pointer,
+                        const ObjectTypes &Types) {
+  return llvm::any_of(Pointer.Path, [&](const ObjectType::DataMember *Member) {
+    return llvm::count_if(Types.findMember(Member->Self).In->Members,
+                          [&](const ObjectType::DataMember &Each) {
+                            return Each.Offset == Member->Offset;
+                          }) > 1;
+  });
+}
+
+/// Whether a test is likely to keep the vtable pointer from the access. One may
+/// tell which member of a union is alive. And a table that takes any pointer as
+/// a key may read it, with a size of its own, if its keys are strings.
+static bool mayBeRuledOut(CallChain Chain, Access How, bool InUnion) {
+  constexpr size_t ShortChain = 2;
+  if (InUnion)
+    return countTests(Chain) > 0;
+  return How == Access::Reads && Chain.size() > ShortChain &&
+         !sizeOf(*Chain.back()) && countTests(Chain.drop_front()) > 0;
+}
+
 void RawMemoryChecker::checkCall(const ObjectCall &First,
                                  const ObjectBytes &Bytes,
                                  const Location &Shown) {
@@ -138,9 +160,14 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
                  : Bytes.FromMember || Start != 0)
           return Next::Skip;
         Access How = Last.access() ? Last.access()->How : Access::Writes;
-        if (!Worst || How == Access::Writes)
-          Worst = describe(Chain, How, *Bytes.Type);
-        return How == Access::Writes ? Next::Stop : Next::Skip;
+        Finding F = describe(Chain, How, *Bytes.Type);
+        if (mayBeRuledOut(Chain, How, liesInUnion(*Pointer, C.P.types()))) {
+          F.Level = Severity::Remark;
+          F.Message += ", unless a test rules that out";
+        }
+        if (!Worst || F.Level > Worst->Level)
+          Worst = std::move(F);
+        return Worst->Level == Severity::Error ? Next::Stop : Next::Skip;
       });
   if (!Worst ||
       Lifetimes(C.P.bodies(), *First.In).mayBeEmpty(Bytes.Cast, First.Index))

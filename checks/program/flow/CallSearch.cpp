@@ -1,7 +1,14 @@
 #include "program/flow/CallSearch.h"
+#include "program/flow/Guards.h"
 #include <queue>
 
 namespace vtidy {
+
+size_t countTests(CallChain Chain) {
+  return llvm::count_if(Chain, [](const ObjectCall *Call) {
+    return findGuarded(Call->In->Body).test(Call->Index);
+  });
+}
 
 std::optional<CallSearch::SinkKey>
 CallSearch::keyOf(const ObjectCall &Call) const {

@@ -14,6 +14,10 @@ namespace vtidy {
 /// From the first call down to a sink.
 using CallChain = llvm::ArrayRef<const ObjectCall *>;
 
+/// How many of the calls are made only after some test. With each, it is less
+/// likely that the object gets to the end of the chain.
+size_t countTests(CallChain Chain);
+
 enum class Next : uint8_t { Enter, Skip, Stop };
 
 class CallSearch {
