@@ -201,8 +201,11 @@ Member SharedNameFinder::describe(const NamedDecl *D) {
            .Pattern = TU.Ids.of(Written),
            .Loc = TU.Files.locate(Written->getLocation()),
            .Static = Method ? Method->isStatic() : isa<VarDecl>(D)};
-  if (!Method)
+  if (!Method) {
+    if (const auto *Data = dyn_cast<ValueDecl>(D))
+      M.DataKind = kindOf(TU, Data->getType());
     return M;
+  }
   M.Function = MemberFunction{
       .Result = kindOf(TU, Method->getDeclaredReturnType()),
       .Defaults = Method->getNumParams() - Method->getMinRequiredArguments(),

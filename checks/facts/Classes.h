@@ -210,10 +210,12 @@ struct Member {
   bool Static = false;
   /// This is unset for a data member.
   std::optional<MemberFunction> Function;
+  /// Of a data member's type; see MemberFunction::ParameterKinds.
+  Id DataKind = Id::None;
 
   bool isVirtual() const { return Function && Function->Virtual; }
   bool isDeleted() const { return Function && Function->Deleted; }
-  VTIDY_FIELDS(Self, Pattern, Loc, Static, Function)
+  VTIDY_FIELDS(Self, Pattern, Loc, Static, Function, DataKind)
 };
 
 inline bool hasSameSignature(const Member &A, const Member &B) {

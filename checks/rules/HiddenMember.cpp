@@ -4,7 +4,9 @@
 #include "program/Copies.h"
 #include "program/Habits.h"
 #include "program/HiddenMethods.h"
+#include "program/flow/Members.h"
 #include "rules/Context.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace vtidy {
 
@@ -145,6 +147,20 @@ static const char *formatOf(Hiding How) {
   }
 }
 
+/// Whether the subclass knows that it has two fields: they hold different kinds
+/// of thing, or its code names the base's too.
+static bool isSecondField(Program &P, const SharedName &Names,
+                          const Member &Own, const Member &Base) {
+  auto NamesBase = [&](const Function *F) {
+    return F->Class == Names.Lineage.front() &&
+           llvm::any_of(llvm::seq(F->Body.size()), [&](size_t Index) {
+             return ownMemberAt(*F, ir::valueAt(Index)) == Base.Self;
+           });
+  };
+  return Own.DataKind != Base.DataKind ||
+         llvm::any_of(P.bodies().all(), NamesBase);
+}
+
 static Finding describeHiding(Program &P, const SharedName &Names,
                               const Member &Own, const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
@@ -156,6 +172,8 @@ static Finding describeHiding(Program &P, const SharedName &Names,
             .Message = llvm::formatv(formatOf(Found.How), Subject, Base),
             .Notes = {{Found.Is->Loc, "'" + Base + "' is declared here"}},
             .Repair = restoreOverloads(Names)};
+  if (Found.How == Hiding::Field && isSecondField(P, Names, Own, *Found.Is))
+    F.Level = Severity::Remark;
   if (Found.How != Hiding::Signature)
     return F;
   if (P.files().isProject(Found.Is->Loc.File) && !Own.Function->Template)
