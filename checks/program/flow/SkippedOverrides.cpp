@@ -117,7 +117,12 @@ bool SkippedOverrides::losesInConstructors(Id Subclass, Question &Asked) {
         Base.What == Function::Kind::CopyConstructor)))
     return true;
   // A class with no constructor and no object has made no choice yet.
-  if (Subclass != Base.Class && Ways->Declared.empty() && !Ways->Inherits &&
+  bool HasConstructor =
+      llvm::any_of(P.bodies().structorsOf(Subclass), [&](const Function *Each) {
+        return Each->What == Function::Kind::Constructor &&
+               Each->Self != Subclass;
+      });
+  if (Subclass != Base.Class && !HasConstructor && !Ways->Inherits &&
       P.bodies().callsOf(Subclass).empty() && !callsBase(Subclass, Base))
     return true;
   std::vector<const Activation *> Own;
@@ -185,6 +190,17 @@ bool SkippedOverrides::tendsItself(const MethodRef &Override, Id Overridden,
   });
 }
 
+/// Whether the class has no objects, and other classes stand for it: its
+/// subclasses if it is abstract, or its instantiations if it is a template.
+static bool isDecidedByOthers(const Hierarchy &H, Id Self) {
+  const Class &Record = *H.findClass(Self);
+  if (Record.Abstract && !H.subclassesOf(Self).empty())
+    return true;
+  return Record.isDependent() &&
+         !llvm::all_of(H.sourceClassOf(Self)->Records,
+                       std::mem_fn(&Class::isDependent));
+}
+
 SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
                                                   const ObjectCall &Last) {
   const Function &Base = *First.In;
@@ -197,9 +213,7 @@ SkippedOverrides::Loss SkippedOverrides::findLost(const ObjectCall &First,
   Loss Lost;
   H.anyOtherOverrider(
       Base.Class, Last.Callee, [&](Id Subclass, const MethodRef &Override) {
-        // No object has an abstract class, so its own subclasses decide.
-        if (H.findClass(Subclass)->Abstract &&
-            !H.subclassesOf(Subclass).empty())
+        if (isDecidedByOthers(H, Subclass))
           return false;
         if (P.usage().has(Override.Is->Pattern, Use::Kind::Forwards) &&
             P.bodies().calls(Override.Is->Self, Last.Callee))
