@@ -69,7 +69,7 @@ llvm::ArrayRef<Bodies::CallSite> Bodies::callsOf(Id Callee) const {
 }
 
 bool Bodies::isNamed(Id Function) const {
-  return !callsOf(Function).empty() || references().Closures.contains(Function);
+  return !callsOf(Function).empty() || isMadeCallable(Function);
 }
 
 llvm::ArrayRef<Bodies::Creation> Bodies::creationsOf(Id Class) const {

@@ -43,6 +43,10 @@ public:
   }
   /// Whether some code calls the function, or makes a callable of it.
   bool isNamed(Id Function) const;
+  /// Whether some code makes a callable of it, as by taking its address.
+  bool isMadeCallable(Id Function) const {
+    return references().Closures.contains(Function);
+  }
 
   struct Creation {
     const Function *In;

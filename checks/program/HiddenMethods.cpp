@@ -102,6 +102,27 @@ static bool isHelper(Program &P, const Member &Method) {
          });
 }
 
+/// Whether the base's version leaves the matter to a virtual method. Then the
+/// subclass's only narrows the result, or is a short cut to its own override.
+static bool dispatchesAlready(Program &P, const HiddenMethod &Pair) {
+  OwnEffects Base = findOwnEffects(P.objectFlow(), P.bodies(), P.types(),
+                                   Pair.Base.Self, Pair.BaseClass);
+  if (Pair.Narrowed || Base.VirtualCalls.size() != 1)
+    return !Base.VirtualCalls.empty() && Pair.Narrowed;
+  MethodRef Runs =
+      P.hierarchy().finalOverrider(Pair.subclass(), *Base.VirtualCalls.begin());
+  return Runs && Runs.In->Self == Pair.subclass() && Base.Written.empty() &&
+         Pair.Own.Function->Result == Pair.Base.Function->Result &&
+         Pair.Own.Function->Parameters.empty();
+}
+
+/// Whether the two only share a name: the subclass's is a handler that is
+/// registered by its address, or the base is a side role of the subclass.
+static bool isNamesake(Program &P, const HiddenMethod &Pair) {
+  return P.bodies().isMadeCallable(Pair.Own.Self) ||
+         P.hierarchy().isMixedIn(Pair.subclass(), Pair.BaseClass);
+}
+
 /// Whether the two methods are built to be chosen by the static type.
 static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
                              const BoundCalls &Calls) {
@@ -110,10 +131,8 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
   if (P.bodies().calls(Base.Self, Own.Self) ||
       (isHelper(P, Own) && isHelper(P, Base)))
     return true;
-  // The base's dispatches, and the subclass's only narrows the result.
-  if (Pair.Narrowed && !findOwnEffects(P.objectFlow(), P.bodies(), P.types(),
-                                       Base.Self, Pair.BaseClass)
-                            .VirtualCalls.empty())
+  if (dispatchesAlready(P, Pair) ||
+      (P.scope().WholeProgram && Calls.Places.empty() && isNamesake(P, Pair)))
     return true;
   bool OtherResult = Own.Function->Result != Base.Function->Result,
        Wraps = P.bodies().calls(Own.Self, Base.Self),

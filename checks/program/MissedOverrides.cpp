@@ -49,10 +49,11 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
 }
 
 /// Whether a method with other parameters is likely an overload. It is if it is
-/// pure and takes another number of them, or takes more and builds on the
-/// base's. An override that has drifted loses its callers. So it is also one if
-/// it has callers of its own, and stands beside a true override, builds on the
-/// base's, or takes a number of arguments that the base's does not.
+/// pure and takes another number of them. So it is if it builds on the base's,
+/// and takes more, or no virtual call can miss it. An override that has drifted
+/// loses its callers. So it is also one if it has callers of its own, and
+/// stands beside a true override, builds on the base's, or takes a number of
+/// arguments that the base's does not.
 static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
                        const Member &Base) {
   const MemberFunction &Ours = *Own.Function, &Theirs = *Base.Function;
@@ -66,9 +67,19 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
   if ((Virtual && Virtual.Is->Pure && (TakesMore || TakesFewer)) ||
       (TakesMore && BuildsOn))
     return true;
+  if (BuildsOn && P.scope().WholeProgram &&
+      Ours.Parameters.size() != Theirs.Parameters.size() &&
+      !P.usage().has(Base.Self, Use::Kind::VirtualCall))
+    return true;
   return (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
           TakesMore || TakesFewer || BuildsOn) &&
          isCalled(P, Own.Self);
+}
+
+/// Of a base's overloads, the nearest is the one that the method was meant for.
+static auto distanceOf(const MissedOverride &Miss) {
+  return std::tuple(Miss.How, !Miss.SeemsMeant,
+                    -static_cast<int64_t>(Miss.Agreeing), Miss.Own.ClassName);
 }
 
 /// The methods that stand beside `using Base::name`, by the root of their
@@ -96,13 +107,15 @@ static void addNamesakes(Program &P, const SharedName &Names,
         Miss->Base = {Base.Decl.Self, Base.Decl.Pattern, From.Class,
                       From.ClassName, Names.Name,        Base.Decl.Loc};
         Miss->SeemsMeant = seemsMeant(P, Names, Own, Base.Decl);
+        const auto &Ours = Own.Function->Parameters;
+        Miss->Agreeing =
+            std::ranges::mismatch(Ours, Base.Decl.Function->Parameters).in1 -
+            Ours.begin();
         if (Base.Restored)
           Restoring[{P.types().lineageOf(From.Class).back(), Names.Name}]
               .insert(Own.Loc);
         if (auto [Old, New] = Found.try_emplace(Own.Loc, *Miss);
-            std::tuple(Miss->How, !Miss->SeemsMeant, Miss->Own.ClassName) <
-            std::tuple(Old->second.How, !Old->second.SeemsMeant,
-                       Old->second.Own.ClassName))
+            distanceOf(*Miss) < distanceOf(Old->second))
           Old->second = *Miss;
       }
   }

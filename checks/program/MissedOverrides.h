@@ -26,6 +26,8 @@ struct MissedOverride {
   SimilarName::Side Own, Base;
   /// With `OneParameter`, its position from 1.
   size_t Parameter = 0;
+  /// How many leading parameters the two have in common.
+  size_t Agreeing = 0;
   /// It looks like an overload that was added.
   bool SeemsMeant = false;
 };
