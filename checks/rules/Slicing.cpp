@@ -112,9 +112,14 @@ static bool takesOnlyItsOwn(Program &P, const Function &In, size_t Index,
 }
 
 /// Whether the copy is written for the base's own objects, which get to it, and
-/// some test on the way may keep the subclasses from it.
-static bool servesTheBase(const Reaching &Source, const ir::CopyAs &Copy) {
-  return Source.Tested &&
+/// some test on the way may keep the subclasses from it. A virtual method
+/// cannot count on that for its parameter, since it does not know its callers.
+static bool servesTheBase(Program &P, const Function &In,
+                          const Reaching &Source, const ir::CopyAs &Copy) {
+  const auto *Given = ir::definitionOf<ir::Parameter>(In.Body, Copy.Object);
+  bool FromAnyone =
+      Given && Given->Position > 0 && P.hierarchy().findMethod(In.Self);
+  return Source.Tested && !FromAnyone &&
          llvm::any_of(Source.Objects, [&](const FlowItem::Object &Each) {
            return Each.Class == Copy.As;
          });
@@ -125,7 +130,7 @@ std::optional<Finding> SlicingChecker::findLoss(const Function &In,
                                                 const ir::CopyAs &Copy,
                                                 llvm::StringRef Verb) {
   Reaching Source = C.P.classFlow().reaching(In, Copy.Object);
-  bool Doubtful = Verb == "copied" && servesTheBase(Source, Copy);
+  bool Doubtful = Verb == "copied" && servesTheBase(C.P, In, Source, Copy);
   std::vector<FlowItem::Object> &Objects = Source.Objects;
   for (Id Apart :
        Objects.empty() ? std::vector<Id>() : findHandledApart(In, Index, Copy))
