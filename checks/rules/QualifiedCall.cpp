@@ -39,6 +39,18 @@ static llvm::DenseSet<Id> findAlwaysQualified(Program &P) {
   return findHabits(Places);
 }
 
+/// The functions that make several such calls. One slip is seldom repeated.
+static llvm::StringSet<> findConsistentCallers(Program &P) {
+  llvm::StringMap<Location> First;
+  llvm::StringSet<> Callers;
+  for (const Facts *Set : P.factSets())
+    for (const QualifiedCall &Call : Set->QualifiedCalls)
+      if (!Call.InNamesake &&
+          First.try_emplace(Call.Caller, Call.Loc).first->second != Call.Loc)
+        Callers.insert(Call.Caller);
+  return Callers;
+}
+
 /// Whether the subclass has its own version of the calling method, or its
 /// override calls that method, and so would recurse.
 static bool isLayered(Program &P, const QualifiedCall &Call,
@@ -59,6 +71,7 @@ static bool isLayered(Program &P, const QualifiedCall &Call,
 static void runQualifiedCall(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
   llvm::DenseSet<Id> Usual = findAlwaysQualified(C.P);
+  llvm::StringSet<> Consistent = findConsistentCallers(C.P);
   std::vector<Finding> Found;
   std::set<Location> Places;
   ClassSet Involved;
@@ -74,6 +87,7 @@ static void runQualifiedCall(Context &C) {
       MethodRef Runs = H.findMethod(Call.Method);
       Finding &F = Found.emplace_back(Finding{
           .Level = Usual.contains(firstDeclarationOf(H, Runs)) ||
+                           Consistent.contains(Call.Caller) ||
                            isLayered(C.P, Call, Skipped)
                        ? Severity::Remark
                        : Severity::Warning,
