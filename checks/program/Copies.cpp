@@ -25,11 +25,14 @@ std::optional<AddedPart> findAddedPart(Program &P, Id Self, Id Base) {
   return Field;
 }
 
+bool isBareCloneName(llvm::StringRef Name) {
+  return llvm::is_contained({"clone", "copy", "dup", "duplicate"},
+                            Name.lower());
+}
+
 bool isNamedLikeClone(llvm::StringRef Name) {
   std::string Snake = llvm::convertToSnakeFromCamelCase(Name);
-  return llvm::any_of(llvm::split(Snake, '_'), [](llvm::StringRef Each) {
-    return llvm::is_contained({"clone", "copy", "dup", "duplicate"}, Each);
-  });
+  return llvm::any_of(llvm::split(Snake, '_'), isBareCloneName);
 }
 
 /// Adds the classes in the hierarchy of `Owner` whose objects the function, or

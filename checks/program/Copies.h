@@ -21,6 +21,8 @@ std::optional<AddedPart> findAddedPart(Program &P, Id Class, Id Base);
 
 /// Whether the name has a word such as `clone` or `copy`.
 bool isNamedLikeClone(llvm::StringRef Name);
+/// Whether it is such a word, and no more.
+bool isBareCloneName(llvm::StringRef Name);
 
 /// For a virtual method that returns a copy of its object, the one class that
 /// it creates. None for any other method.
