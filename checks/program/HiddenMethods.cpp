@@ -1,4 +1,5 @@
 #include "program/HiddenMethods.h"
+#include "program/Habits.h"
 #include "program/flow/Members.h"
 
 namespace vtidy {
@@ -65,18 +66,24 @@ static BoundCalls findBoundCalls(Program &P, const HiddenMethod &Pair) {
   return {Seen.takeVector(), Reached, FromOutside};
 }
 
+/// The other functions that call the method. A template counts once.
+static size_t countCallers(Program &P, const Member &Method) {
+  std::set<Location> Callers;
+  for (auto [In, Call] : P.bodies().callsOf(Method.Self))
+    if (Call && In->Self != Method.Self)
+      Callers.insert(In->Loc);
+  return Callers.size();
+}
+
 /// Whether the method has work of its own, and so does not wait for the base's
 /// callers: its class calls it, or several other functions do.
 static bool isInRegularUse(Program &P, const Member &Method) {
-  std::set<Location> Callers;
-  for (auto [In, Call] : P.bodies().callsOf(Method.Self)) {
-    if (!Call || In->Self == Method.Self)
-      continue;
-    if (isOnThis(*In, *Call))
-      return true;
-    Callers.insert(In->Loc);
-  }
-  return Callers.size() > 1;
+  return countCallers(P, Method) > 1 ||
+         llvm::any_of(P.bodies().callsOf(Method.Self),
+                      [&](const Bodies::CallSite &Each) {
+                        return Each.Call && Each.In->Self != Method.Self &&
+                               isOnThis(*Each.In, *Each.Call);
+                      });
 }
 
 /// Code outside the project may use the subclass through a polymorphic base,
@@ -123,6 +130,14 @@ static bool isNamesake(Program &P, const HiddenMethod &Pair) {
          P.hierarchy().isMixedIn(Pair.subclass(), Pair.BaseClass);
 }
 
+/// Whether the method belongs to a template, and no code has needed its body or
+/// is seen to miss it.
+static bool isNeverInstantiated(Program &P, const HiddenMethod &Pair,
+                                const BoundCalls &Calls) {
+  return P.scope().WholeProgram && Pair.Own.Self != Pair.Own.Pattern &&
+         !P.bodies().isNamed(Pair.Own.Self) && Calls.Places.empty();
+}
+
 /// Whether the two methods are built to be chosen by the static type.
 static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
                              const BoundCalls &Calls) {
@@ -131,7 +146,8 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
   if (P.bodies().calls(Base.Self, Own.Self) ||
       (isHelper(P, Own) && isHelper(P, Base)))
     return true;
-  if (dispatchesAlready(P, Pair) ||
+  if (isHabit(countCallers(P, Own)) || dispatchesAlready(P, Pair) ||
+      isNeverInstantiated(P, Pair, Calls) ||
       (P.scope().WholeProgram && Calls.Places.empty() && isNamesake(P, Pair)))
     return true;
   bool OtherResult = Own.Function->Result != Base.Function->Result,

@@ -48,32 +48,42 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
   return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
 }
 
-/// Whether a method with other parameters is likely an overload. It is if it is
-/// pure and takes another number of them. So it is if it builds on the base's,
-/// and takes more, or no virtual call can miss it. An override that has drifted
-/// loses its callers. So it is also one if it has callers of its own, and
-/// stands beside a true override, builds on the base's, or takes a number of
-/// arguments that the base's does not.
+std::vector<const Use *> findCallsThroughBases(Program &P, Id Method,
+                                               Id Subclass) {
+  std::vector<const Use *> Calls = P.usage().of(Method, Use::Kind::VirtualCall);
+  llvm::erase_if(Calls, [&](const Use *Call) {
+    return Call->Other == Subclass ||
+           !P.hierarchy().isOrDerivesFrom(Subclass, Call->Other);
+  });
+  return Calls;
+}
+
+/// Whether a method with other parameters is likely an overload.
 static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
                        const Member &Base) {
   const MemberFunction &Ours = *Own.Function, &Theirs = *Base.Function;
   if (Ours.Parameters == Theirs.Parameters)
     return false;
-  bool TakesMore = Ours.Parameters.size() > Theirs.Parameters.size(),
+  bool SameNumber = Ours.Parameters.size() == Theirs.Parameters.size(),
+       TakesMore = Ours.Parameters.size() > Theirs.Parameters.size(),
        TakesFewer =
            Ours.Parameters.size() + Theirs.Defaults < Theirs.Parameters.size(),
        BuildsOn = P.bodies().calls(Own.Self, Base.Self);
   MethodRef Virtual = P.hierarchy().findMethod(Own.Self);
-  if ((Virtual && Virtual.Is->Pure && (TakesMore || TakesFewer)) ||
-      (TakesMore && BuildsOn))
+  if (Virtual && Virtual.Is->Pure && (TakesMore || TakesFewer))
     return true;
-  if (BuildsOn && P.scope().WholeProgram &&
-      Ours.Parameters.size() != Theirs.Parameters.size() &&
-      !P.usage().has(Base.Self, Use::Kind::VirtualCall))
+  // It adds an argument to the base's, or converts one for it.
+  if (BuildsOn && (TakesMore || (SameNumber &&
+                                 Ours.ParameterKinds != Theirs.ParameterKinds)))
     return true;
-  return (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
-          TakesMore || TakesFewer || BuildsOn) &&
-         isCalled(P, Own.Self);
+  // It supplies an argument, and no virtual call goes past it.
+  if (!SameNumber && BuildsOn && P.scope().WholeProgram &&
+      findCallsThroughBases(P, Base.Self, Names.Lineage.front()).empty())
+    return true;
+  // An override that has drifted loses its callers.
+  return isCalled(P, Own.Self) &&
+         (llvm::any_of(Names.Own, std::mem_fn(&OwnMember::Overrides)) ||
+          TakesMore || TakesFewer || BuildsOn);
 }
 
 /// Of a base's overloads, the nearest is the one that the method was meant for.

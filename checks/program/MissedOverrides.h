@@ -7,6 +7,7 @@
 #define VTIDY_PROGRAM_MISSEDOVERRIDES_H
 
 #include "facts/Classes.h"
+#include "facts/Functions.h"
 #include <map>
 
 namespace vtidy {
@@ -36,6 +37,11 @@ struct MissedOverride {
 using MissedOverrides = std::map<Location, MissedOverride>;
 
 MissedOverrides findMissedOverrides(Program &P);
+
+/// The virtual calls of `Method` on an object that is known by a base of
+/// `Subclass`.
+std::vector<const Use *> findCallsThroughBases(Program &P, Id Method,
+                                               Id Subclass);
 
 } // namespace vtidy
 

@@ -3,10 +3,9 @@
 #include "edit/TokenEdits.h"
 #include "program/Copies.h"
 #include "program/Habits.h"
+#include "program/HiddenFields.h"
 #include "program/HiddenMethods.h"
-#include "program/flow/Members.h"
 #include "rules/Context.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace vtidy {
 
@@ -147,20 +146,6 @@ static const char *formatOf(Hiding How) {
   }
 }
 
-/// Whether the subclass knows that it has two fields: they hold different kinds
-/// of thing, or its code names the base's too.
-static bool isSecondField(Program &P, const SharedName &Names,
-                          const Member &Own, const Member &Base) {
-  auto NamesBase = [&](const Function *F) {
-    return F->Class == Names.Lineage.front() &&
-           llvm::any_of(llvm::seq(F->Body.size()), [&](size_t Index) {
-             return ownMemberAt(*F, ir::valueAt(Index)) == Base.Self;
-           });
-  };
-  return Own.DataKind != Base.DataKind ||
-         llvm::any_of(P.bodies().all(), NamesBase);
-}
-
 static Finding describeHiding(Program &P, const SharedName &Names,
                               const Member &Own, const Hidden &Found) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
@@ -172,7 +157,9 @@ static Finding describeHiding(Program &P, const SharedName &Names,
             .Message = llvm::formatv(formatOf(Found.How), Subject, Base),
             .Notes = {{Found.Is->Loc, "'" + Base + "' is declared here"}},
             .Repair = restoreOverloads(Names)};
-  if (Found.How == Hiding::Field && isSecondField(P, Names, Own, *Found.Is))
+  if (Found.How == Hiding::Field &&
+      isSecondField(P,
+                    {Own, *Found.Is, Names.Lineage.front(), Found.From->Class}))
     F.Level = Severity::Remark;
   if (Found.How != Hiding::Signature)
     return F;
@@ -229,11 +216,7 @@ static Finding describeMiss(Program &P, const MissedOverride &Miss) {
     return F;
   }
   std::vector<const Use *> Calls =
-      P.usage().of(Miss.Base.Self, Use::Kind::VirtualCall);
-  llvm::erase_if(Calls, [&](const Use *Call) {
-    return Call->Other == Miss.Own.Class ||
-           !P.hierarchy().isOrDerivesFrom(Miss.Own.Class, Call->Other);
-  });
+      findCallsThroughBases(P, Miss.Base.Self, Miss.Own.Class);
   keepOnePerPlace(Calls);
   addExamples(Calls,
               "this call runs '" + Base + "', even on a '" +
@@ -256,8 +239,7 @@ public:
     for (const Facts *Set : P.factSets())
       for (const SharedName &Names : Set->SharedNames)
         for (const OwnMember &Own : Names.Own)
-          if (Own.Decl.Self == Own.Decl.Pattern)
-            add(Names, findHidden(P, Names, Own));
+          add(Names, Own.Decl, findHidden(P, Names, Own));
   }
 
   bool cover(const SharedName &Names, const Hidden &Found) {
@@ -266,11 +248,22 @@ public:
       return isHabit(HidersOfField[Found.Is->Pattern].size());
     return Found.How == Hiding::Signature &&
            (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
+            (!isPolymorphic(Found.From->Class) &&
+             isHabit(PlainHidingsBelow[rootOf(P, Found)].size())) ||
             isView(Names.Lineage.front(), Found.From->Class));
   }
 
 private:
-  void add(const SharedName &Names, const Hidden &Found) {
+  bool isPolymorphic(Id Self) {
+    const Class *Record = P.hierarchy().findClass(Self);
+    return Record && Record->Polymorphic;
+  }
+
+  void add(const SharedName &Names, const Member &Own, const Hidden &Found) {
+    if (Found.How == Hiding::Signature && !isPolymorphic(Found.From->Class))
+      PlainHidingsBelow[rootOf(P, Found)].insert(Own.Loc);
+    if (Own.Self != Own.Pattern)
+      return;
     if (Found.How == Hiding::Field)
       HidersOfField[Found.Is->Pattern].insert(Names.Lineage.front());
     if (Found.How != Hiding::Signature)
@@ -284,9 +277,8 @@ private:
   bool isView(Id Subclass, Id Base) {
     constexpr size_t FewMethods = 2;
     size_t Methods = MethodsHiddenBy[Subclass].size();
-    const Class *Record = P.hierarchy().findClass(Base);
     return Methods > FewMethods &&
-           (Record && Record->Polymorphic
+           (isPolymorphic(Base)
                 ? !findAddedPart(P, Subclass, Base)
                 : isHabit(Methods) || P.isConstructed(Subclass));
   }
@@ -294,6 +286,8 @@ private:
   Program &P;
   /// By a field, by the root of a hierarchy, and by a subclass.
   std::map<Id, std::set<Id>> HidersOfField, HidersBelow, MethodsHiddenBy;
+  /// The methods that hide one of a base with no virtual method, by the root.
+  std::map<Id, std::set<Location>> PlainHidingsBelow;
 };
 
 } // namespace
