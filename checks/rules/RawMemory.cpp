@@ -122,6 +122,18 @@ static bool liesInUnion(const VtablePointer &Pointer,
   });
 }
 
+/// Whether that holds for the pointer, and for each later one before `End`.
+static bool liesOnlyInUnions(std::optional<VtablePointer> Pointer, Id Class,
+                             std::optional<uint64_t> End,
+                             const ObjectTypes &Types) {
+  for (; Pointer && (!End || uint64_t(Pointer->Offset) < *End);
+       Pointer = Types.findVtablePointer(
+           Class, Pointer->Offset + Pointer->Owner->PointerSize))
+    if (!liesInUnion(*Pointer, Types))
+      return false;
+  return true;
+}
+
 /// Whether a test is likely to keep the vtable pointer from the access. One may
 /// tell which member of a union is alive. And a table that takes any pointer as
 /// a key may read it, with a size of its own, if its keys are strings.
@@ -137,8 +149,13 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
                                  const ObjectBytes &Bytes,
                                  const Location &Shown) {
   int64_t Start = Bytes.Offset + First.Offset.value_or(0);
+  Id Class = Bytes.Type->Self;
+  // A member does not tell the whole object's class, which may put fields of
+  // its own before the virtual bases.
+  bool MayBeBase =
+      Bytes.FromMember && !C.P.hierarchy().subclassesOf(Class).empty();
   std::optional<VtablePointer> Pointer =
-      C.P.types().findVtablePointer(Bytes.Type->Self, Start);
+      C.P.types().findVtablePointer(Class, Start, MayBeBase);
   if (!First.Offset || Start < 0 || !Pointer)
     return;
   std::optional<Finding> Worst;
@@ -161,7 +178,10 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
           return Next::Skip;
         Access How = Last.access() ? Last.access()->How : Access::Writes;
         Finding F = describe(Chain, How, *Bytes.Type);
-        if (mayBeRuledOut(Chain, How, liesInUnion(*Pointer, C.P.types()))) {
+        std::optional<uint64_t> End =
+            Size ? std::optional(Start + *Size) : std::nullopt;
+        if (mayBeRuledOut(Chain, How,
+                          liesOnlyInUnions(Pointer, Class, End, C.P.types()))) {
           F.Level = Severity::Remark;
           F.Message += ", unless a test rules that out";
         }
