@@ -60,19 +60,22 @@ static void addCreated(Program &P, const Function &F, Id Owner, unsigned Depth,
           addCreated(P, *Factory, Owner, Depth + 1, Created, Seen);
 }
 
+bool copiesItsObject(Program &P, const MethodRef &M) {
+  for (const Function *Body : P.bodies().of(M.Is->Self))
+    for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(Body->Body))
+      if (isThis(*Body, Copy->Object))
+        return true;
+  return false;
+}
+
 Id findClonedClass(Program &P, const MethodRef &M) {
   if (M.Is->Returns != Method::ResultKind::OwnKind)
     return Id::None;
-  bool Copies = isNamedLikeClone(M.Is->Name);
-  auto Variants = P.bodies().of(M.Is->Self);
-  for (const Function *Body : Variants)
-    for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(Body->Body))
-      Copies |= isThis(*Body, Copy->Object);
-  if (!Copies)
+  if (!isNamedLikeClone(M.Is->Name) && !copiesItsObject(P, M))
     return Id::None;
   std::set<Id> Created;
   llvm::DenseSet<const Function *> Seen;
-  for (const Function *Body : Variants) {
+  for (const Function *Body : P.bodies().of(M.Is->Self)) {
     // Another virtual method may make any class.
     for (auto [Index, Call] : ir::allOf<ir::Call>(Body->Body))
       if (MethodRef Callee = P.hierarchy().findMethod(Call->Callee);

@@ -24,6 +24,9 @@ bool isNamedLikeClone(llvm::StringRef Name);
 /// Whether it is such a word, and no more.
 bool isBareCloneName(llvm::StringRef Name);
 
+/// Whether the method hands `*this` to a copy constructor or assignment.
+bool copiesItsObject(Program &P, const MethodRef &M);
+
 /// For a virtual method that returns a copy of its object, the one class that
 /// it creates. None for any other method.
 Id findClonedClass(Program &P, const MethodRef &M);

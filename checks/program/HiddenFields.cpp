@@ -18,10 +18,22 @@ static bool isSetUpBy(Program &P, Id Class, const Member &Field) {
   });
 }
 
+/// Whether a constructor sets the field from an argument. A subclass then needs
+/// no field of its own to choose the value.
+static bool isGivenTo(Program &P, Id Class, const Member &Field) {
+  return llvm::any_of(P.bodies().structorsOf(Class), [&](const Function *F) {
+    return F->What == Function::Kind::Constructor &&
+           llvm::any_of(ir::allOf<ir::Store>(F->Body), [&](const auto &Each) {
+             return ownMemberAt(*F, Each.second->Cell) == Field.Self &&
+                    comesFromArgument(*F, Each.second->What);
+           });
+  });
+}
+
 bool isSecondField(Program &P, const HiddenField &Pair) {
   return Pair.Own.DataKind != Pair.Base.DataKind ||
          (isSetUpBy(P, Pair.Subclass, Pair.Own) &&
-          isSetUpBy(P, Pair.BaseClass, Pair.Base)) ||
+          isGivenTo(P, Pair.BaseClass, Pair.Base)) ||
          llvm::any_of(P.bodies().all(), [&](const Function *F) {
            return F->Class == Pair.Subclass && namesField(*F, Pair.Base);
          });

@@ -1,5 +1,4 @@
 #include "program/HiddenMethods.h"
-#include "program/Habits.h"
 #include "program/flow/Members.h"
 
 namespace vtidy {
@@ -66,24 +65,18 @@ static BoundCalls findBoundCalls(Program &P, const HiddenMethod &Pair) {
   return {Seen.takeVector(), Reached, FromOutside};
 }
 
-/// The other functions that call the method. A template counts once.
-static size_t countCallers(Program &P, const Member &Method) {
-  std::set<Location> Callers;
-  for (auto [In, Call] : P.bodies().callsOf(Method.Self))
-    if (Call && In->Self != Method.Self)
-      Callers.insert(In->Loc);
-  return Callers.size();
-}
-
 /// Whether the method has work of its own, and so does not wait for the base's
 /// callers: its class calls it, or several other functions do.
 static bool isInRegularUse(Program &P, const Member &Method) {
-  return countCallers(P, Method) > 1 ||
-         llvm::any_of(P.bodies().callsOf(Method.Self),
-                      [&](const Bodies::CallSite &Each) {
-                        return Each.Call && Each.In->Self != Method.Self &&
-                               isOnThis(*Each.In, *Each.Call);
-                      });
+  std::set<Location> Callers;
+  for (auto [In, Call] : P.bodies().callsOf(Method.Self)) {
+    if (!Call || In->Self == Method.Self)
+      continue;
+    if (isOnThis(*In, *Call))
+      return true;
+    Callers.insert(In->Loc);
+  }
+  return Callers.size() > 1;
 }
 
 /// Code outside the project may use the subclass through a polymorphic base,
@@ -110,17 +103,24 @@ static bool isHelper(Program &P, const Member &Method) {
 }
 
 /// Whether the base's version leaves the matter to a virtual method. Then the
-/// subclass's only narrows the result, or is a short cut to its own override.
+/// subclass's only narrows the result, or is a short cut to its own override:
+/// a getter of the same fields.
 static bool dispatchesAlready(Program &P, const HiddenMethod &Pair) {
-  OwnEffects Base = findOwnEffects(P.objectFlow(), P.bodies(), P.types(),
-                                   Pair.Base.Self, Pair.BaseClass);
+  auto EffectsOf = [&](Id Method, Id Class) {
+    return findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Method, Class);
+  };
+  OwnEffects Base = EffectsOf(Pair.Base.Self, Pair.BaseClass);
   if (Pair.Narrowed || Base.VirtualCalls.size() != 1)
     return !Base.VirtualCalls.empty() && Pair.Narrowed;
   MethodRef Runs =
       P.hierarchy().finalOverrider(Pair.subclass(), *Base.VirtualCalls.begin());
-  return Runs && Runs.In->Self == Pair.subclass() && Base.Written.empty() &&
-         Pair.Own.Function->Result == Pair.Base.Function->Result &&
-         Pair.Own.Function->Parameters.empty();
+  if (!Runs || Runs.In->Self != Pair.subclass() || !Base.Written.empty() ||
+      Pair.Own.Function->Result != Pair.Base.Function->Result)
+    return false;
+  OwnEffects Own = EffectsOf(Pair.Own.Self, Pair.subclass());
+  return !Own.Named.empty() && Own.Written.empty() &&
+         Own.VirtualCalls.empty() &&
+         Own.Named == EffectsOf(Runs.Is->Self, Pair.subclass()).Named;
 }
 
 /// Whether the two only share a name: the subclass's is a handler that is
@@ -146,8 +146,7 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
   if (P.bodies().calls(Base.Self, Own.Self) ||
       (isHelper(P, Own) && isHelper(P, Base)))
     return true;
-  if (isHabit(countCallers(P, Own)) || dispatchesAlready(P, Pair) ||
-      isNeverInstantiated(P, Pair, Calls) ||
+  if (dispatchesAlready(P, Pair) || isNeverInstantiated(P, Pair, Calls) ||
       (P.scope().WholeProgram && Calls.Places.empty() && isNamesake(P, Pair)))
     return true;
   bool OtherResult = Own.Function->Result != Base.Function->Result,
@@ -171,7 +170,12 @@ HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {
   BoundCalls Calls = findBoundCalls(P, Pair);
   if (isHarmless(P, Pair, Calls))
     return {Harmless};
-  return {isStaticByDesign(P, Pair, Calls) ? Meant : Suspect, Calls.Places};
+  if (isStaticByDesign(P, Pair, Calls))
+    return {Meant, Calls.Places};
+  return {Calls.ReachedFromOutside && !P.bodies().isNamed(Pair.Own.Self)
+              ? Bypassed
+              : Suspect,
+          Calls.Places};
 }
 
 } // namespace vtidy

@@ -22,12 +22,16 @@ struct HiddenMethod {
 };
 
 struct HidingEffect {
+  /// In rising order of concern.
   enum class Kind : uint8_t {
     /// The subclass is in use, and yet only ever as itself.
     Harmless,
     /// The two methods are built to be chosen by the static type.
     Meant,
-    Suspect
+    Suspect,
+    /// Nothing calls the subclass's version, and other code is seen to call the
+    /// base's on such an object.
+    Bypassed
   };
 
   Kind Is;

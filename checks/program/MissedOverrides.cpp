@@ -51,6 +51,9 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
 std::vector<const Use *> findCallsThroughBases(Program &P, Id Method,
                                                Id Subclass) {
   std::vector<const Use *> Calls = P.usage().of(Method, Use::Kind::VirtualCall);
+  if (MethodRef M = P.hierarchy().findMethod(Method))
+    for (Id Above : P.hierarchy().overriddenBy(*M.Is))
+      llvm::append_range(Calls, P.usage().of(Above, Use::Kind::VirtualCall));
   llvm::erase_if(Calls, [&](const Use *Call) {
     return Call->Other == Subclass ||
            !P.hierarchy().isOrDerivesFrom(Subclass, Call->Other);
@@ -64,20 +67,19 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
   const MemberFunction &Ours = *Own.Function, &Theirs = *Base.Function;
   if (Ours.Parameters == Theirs.Parameters)
     return false;
-  bool SameNumber = Ours.Parameters.size() == Theirs.Parameters.size(),
-       TakesMore = Ours.Parameters.size() > Theirs.Parameters.size(),
+  bool TakesMore = Ours.Parameters.size() > Theirs.Parameters.size(),
        TakesFewer =
            Ours.Parameters.size() + Theirs.Defaults < Theirs.Parameters.size(),
        BuildsOn = P.bodies().calls(Own.Self, Base.Self);
   MethodRef Virtual = P.hierarchy().findMethod(Own.Self);
   if (Virtual && Virtual.Is->Pure && (TakesMore || TakesFewer))
     return true;
-  // It adds an argument to the base's, or converts one for it.
-  if (BuildsOn && (TakesMore || (SameNumber &&
-                                 Ours.ParameterKinds != Theirs.ParameterKinds)))
+  if (BuildsOn && TakesMore)
     return true;
-  // It supplies an argument, and no virtual call goes past it.
-  if (!SameNumber && BuildsOn && P.scope().WholeProgram &&
+  // It supplies or converts an argument, and no virtual call goes past it.
+  if (BuildsOn && Ours.ParameterKinds != Theirs.ParameterKinds &&
+      P.scope().WholeProgram &&
+      !P.usage().has(Base.Self, Use::Kind::AddressTaken) &&
       findCallsThroughBases(P, Base.Self, Names.Lineage.front()).empty())
     return true;
   // An override that has drifted loses its callers.
@@ -89,7 +91,12 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
 /// Of a base's overloads, the nearest is the one that the method was meant for.
 static auto distanceOf(const MissedOverride &Miss) {
   return std::tuple(Miss.How, !Miss.SeemsMeant,
-                    -static_cast<int64_t>(Miss.Agreeing), Miss.Own.ClassName);
+                    -static_cast<int64_t>(Miss.Agreeing));
+}
+
+/// Of a template's instantiations, the one that shows a fault is reported.
+static auto rankOf(const MissedOverride &Miss) {
+  return std::tuple(Miss.SeemsMeant, Miss.How, Miss.Own.ClassName);
 }
 
 /// The methods that stand beside `using Base::name`, by the root of their
@@ -104,6 +111,7 @@ static void addNamesakes(Program &P, const SharedName &Names,
         Each.FromMacro || Names.Name == "operator=" ||
         P.usage().has(Own.Pattern, Use::Kind::Forwards))
       continue;
+    std::optional<MissedOverride> Nearest;
     for (const Inherited &From : Names.Bases)
       for (const InheritedMember &Base : From.Members) {
         if (From.Is != Inherited::Relation::Ordinary ||
@@ -124,10 +132,14 @@ static void addNamesakes(Program &P, const SharedName &Names,
         if (Base.Restored)
           Restoring[{P.types().lineageOf(From.Class).back(), Names.Name}]
               .insert(Own.Loc);
-        if (auto [Old, New] = Found.try_emplace(Own.Loc, *Miss);
-            distanceOf(*Miss) < distanceOf(Old->second))
-          Old->second = *Miss;
+        if (!Nearest || distanceOf(*Miss) < distanceOf(*Nearest))
+          Nearest = std::move(Miss);
       }
+    if (!Nearest)
+      continue;
+    if (auto [Old, New] = Found.try_emplace(Own.Loc, *Nearest);
+        rankOf(*Nearest) < rankOf(Old->second))
+      Old->second = *Nearest;
   }
 }
 

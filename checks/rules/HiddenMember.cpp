@@ -146,12 +146,85 @@ static const char *formatOf(Hiding How) {
   }
 }
 
+/// The root of the hierarchy that a hidden member comes from.
+static Id rootOf(Program &P, const Hidden &Found) {
+  return P.types().lineageOf(Found.From->Class).back();
+}
+
+namespace {
+
+/// Hiding that is repeated so often that it is a design.
+class Habits {
+public:
+  explicit Habits(Program &P) : P(P) {
+    for (const Facts *Set : P.factSets())
+      for (const SharedName &Names : Set->SharedNames)
+        for (const OwnMember &Own : Names.Own)
+          add(Names, Own.Decl, findHidden(P, Names, Own));
+  }
+
+  bool cover(const SharedName &Names, const Hidden &Found) {
+    constexpr size_t ManyClasses = 12;
+    if (Found.How == Hiding::Field)
+      return isHabit(HidersOfField[Found.Is->Pattern].size());
+    return Found.How == Hiding::Signature &&
+           (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
+            isView(Names.Lineage.front(), Found.From->Class));
+  }
+
+  /// Whether the base has no virtual method, and its subclasses refine many.
+  bool refinePlainBase(const Hidden &Found) {
+    return !isPolymorphic(Found.From->Class) &&
+           isHabit(PlainHidingsBelow[rootOf(P, Found)].size());
+  }
+
+private:
+  bool isPolymorphic(Id Self) {
+    const Class *Record = P.hierarchy().findClass(Self);
+    return Record && Record->Polymorphic;
+  }
+
+  void add(const SharedName &Names, const Member &Own, const Hidden &Found) {
+    if (Found.How == Hiding::Signature && !isPolymorphic(Found.From->Class))
+      PlainHidingsBelow[rootOf(P, Found)].insert(Own.Loc);
+    if (Own.Self != Own.Pattern)
+      return;
+    if (Found.How == Hiding::Field)
+      HidersOfField[Found.Is->Pattern].insert(Names.Lineage.front());
+    if (Found.How != Hiding::Signature)
+      return;
+    HidersBelow[rootOf(P, Found)].insert(Names.Lineage.front());
+    MethodsHiddenBy[Names.Lineage.front()].insert(idOf(Names.Name));
+  }
+
+  /// Whether the subclass gives the base's objects another interface, and is no
+  /// new kind of object to be used through the base.
+  bool isView(Id Subclass, Id Base) {
+    constexpr size_t FewMethods = 2;
+    size_t Methods = MethodsHiddenBy[Subclass].size();
+    return Methods > FewMethods &&
+           (isPolymorphic(Base)
+                ? !findAddedPart(P, Subclass, Base)
+                : isHabit(Methods) || P.isConstructed(Subclass));
+  }
+
+  Program &P;
+  /// By a field, by the root of a hierarchy, and by a subclass.
+  std::map<Id, std::set<Id>> HidersOfField, HidersBelow, MethodsHiddenBy;
+  /// The methods that hide one of a base with no virtual method, by the root.
+  std::map<Id, std::set<Location>> PlainHidingsBelow;
+};
+
+} // namespace
+
 static Finding describeHiding(Program &P, const SharedName &Names,
-                              const Member &Own, const Hidden &Found) {
+                              const Member &Own, const Hidden &Found,
+                              Habits &Usual) {
   std::string Subject = Names.ClassName + "::" + Names.Name;
   std::string Base = Found.From->ClassName + "::" + Names.Name;
-  Finding F{.Level = Found.How >= Hiding::Field ? Severity::Warning
-                                                : Severity::Remark,
+  Finding F{.Level = Found.How >= Hiding::Field && !Usual.cover(Names, Found)
+                         ? Severity::Warning
+                         : Severity::Remark,
             .Loc = Own.Loc,
             .Subject = Subject,
             .Message = llvm::formatv(formatOf(Found.How), Subject, Base),
@@ -167,7 +240,9 @@ static Finding describeHiding(Program &P, const SharedName &Names,
     F.Notes.back().Text += "; `vtidy refactor make-virtual` makes it virtual";
   HidingEffect Effect =
       findEffect(P, {Names, Own, *Found.Is, Found.From->Class, Found.Narrowed});
-  if (Effect.Is != HidingEffect::Kind::Suspect)
+  if (Effect.Is < HidingEffect::Kind::Suspect ||
+      (Effect.Is == HidingEffect::Kind::Suspect &&
+       Usual.refinePlainBase(Found)))
     F.Level = Severity::Remark;
   if (Effect.Is == HidingEffect::Kind::Harmless) {
     F.Message += ", though no such object is seen to get to the base's version";
@@ -225,73 +300,6 @@ static Finding describeMiss(Program &P, const MissedOverride &Miss) {
   return F;
 }
 
-/// The root of the hierarchy that a hidden member comes from.
-static Id rootOf(Program &P, const Hidden &Found) {
-  return P.types().lineageOf(Found.From->Class).back();
-}
-
-namespace {
-
-/// Hiding that is repeated so often that it is a design.
-class Habits {
-public:
-  explicit Habits(Program &P) : P(P) {
-    for (const Facts *Set : P.factSets())
-      for (const SharedName &Names : Set->SharedNames)
-        for (const OwnMember &Own : Names.Own)
-          add(Names, Own.Decl, findHidden(P, Names, Own));
-  }
-
-  bool cover(const SharedName &Names, const Hidden &Found) {
-    constexpr size_t ManyClasses = 12;
-    if (Found.How == Hiding::Field)
-      return isHabit(HidersOfField[Found.Is->Pattern].size());
-    return Found.How == Hiding::Signature &&
-           (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
-            (!isPolymorphic(Found.From->Class) &&
-             isHabit(PlainHidingsBelow[rootOf(P, Found)].size())) ||
-            isView(Names.Lineage.front(), Found.From->Class));
-  }
-
-private:
-  bool isPolymorphic(Id Self) {
-    const Class *Record = P.hierarchy().findClass(Self);
-    return Record && Record->Polymorphic;
-  }
-
-  void add(const SharedName &Names, const Member &Own, const Hidden &Found) {
-    if (Found.How == Hiding::Signature && !isPolymorphic(Found.From->Class))
-      PlainHidingsBelow[rootOf(P, Found)].insert(Own.Loc);
-    if (Own.Self != Own.Pattern)
-      return;
-    if (Found.How == Hiding::Field)
-      HidersOfField[Found.Is->Pattern].insert(Names.Lineage.front());
-    if (Found.How != Hiding::Signature)
-      return;
-    HidersBelow[rootOf(P, Found)].insert(Names.Lineage.front());
-    MethodsHiddenBy[Names.Lineage.front()].insert(idOf(Names.Name));
-  }
-
-  /// Whether the subclass gives the base's objects another interface, and is no
-  /// new kind of object to be used through the base.
-  bool isView(Id Subclass, Id Base) {
-    constexpr size_t FewMethods = 2;
-    size_t Methods = MethodsHiddenBy[Subclass].size();
-    return Methods > FewMethods &&
-           (isPolymorphic(Base)
-                ? !findAddedPart(P, Subclass, Base)
-                : isHabit(Methods) || P.isConstructed(Subclass));
-  }
-
-  Program &P;
-  /// By a field, by the root of a hierarchy, and by a subclass.
-  std::map<Id, std::set<Id>> HidersOfField, HidersBelow, MethodsHiddenBy;
-  /// The methods that hide one of a base with no virtual method, by the root.
-  std::map<Id, std::set<Location>> PlainHidingsBelow;
-};
-
-} // namespace
-
 static void checkName(Context &C, const SharedName &Names, Habits &Usual) {
   std::vector<std::pair<const Member *, Hidden>> Found;
   auto IsTwin = [](const Member &A, const Member &B) {
@@ -323,12 +331,8 @@ static void checkName(Context &C, const SharedName &Names, Habits &Usual) {
     else if (Worst.How > Pair->second.How)
       *Pair = {&Own, Worst};
   }
-  for (const auto &[Own, Worst] : Found) {
-    Finding F = describeHiding(C.P, Names, *Own, Worst);
-    if (Usual.cover(Names, Worst))
-      F.Level = Severity::Remark;
-    C.report(std::move(F));
-  }
+  for (const auto &[Own, Worst] : Found)
+    C.report(describeHiding(C.P, Names, *Own, Worst, Usual));
 }
 
 static void runHiddenMember(Context &C) {

@@ -52,14 +52,16 @@ static bool isDelegateOf(Program &P, const Class &Inheritor, Id Base) {
   });
 }
 
-/// Whether the class has a true clone method of its own, and `M` is named for a
-/// special copy, as `sortedCopy` is. That may well be meant to be a plain one.
+/// Whether the class has a true clone method of its own, and `M` builds a
+/// special copy, as `sortedCopy` does. That may well be meant to be of the
+/// base.
 static bool onlyLacksVariant(Program &P, const Class &Inheritor,
                              const MethodRef &M) {
-  return llvm::any_of(Inheritor.Methods, [&](const Method &Own) {
-    return isBareCloneName(Own.Name) && !isBareCloneName(M.Is->Name) &&
-           findClonedClass(P, {&Inheritor, &Own}) == Inheritor.Self;
-  });
+  return !isBareCloneName(M.Is->Name) && !copiesItsObject(P, M) &&
+         llvm::any_of(Inheritor.Methods, [&](const Method &Own) {
+           return isBareCloneName(Own.Name) &&
+                  findClonedClass(P, {&Inheritor, &Own}) == Inheritor.Self;
+         });
 }
 
 constexpr size_t FewClasses = 4;

@@ -39,16 +39,20 @@ static llvm::DenseSet<Id> findAlwaysQualified(Program &P) {
   return findHabits(Places);
 }
 
-/// The functions that make several such calls. One slip is seldom repeated.
-static llvm::StringSet<> findConsistentCallers(Program &P) {
-  llvm::StringMap<Location> First;
-  llvm::StringSet<> Callers;
+/// The calls whose function qualifies another one too. One slip is seldom
+/// repeated.
+static std::set<Location> findRepeated(Program &P) {
+  std::map<Location, std::set<Location>> ByCaller;
   for (const Facts *Set : P.factSets())
     for (const QualifiedCall &Call : Set->QualifiedCalls)
-      if (!Call.InNamesake &&
-          First.try_emplace(Call.Caller, Call.Loc).first->second != Call.Loc)
-        Callers.insert(Call.Caller);
-  return Callers;
+      for (auto [In, Site] : P.bodies().callsOf(Call.Method))
+        if (!Call.InNamesake && Site && Site->Loc == Call.Loc)
+          ByCaller[In->Loc].insert(Call.Loc);
+  std::set<Location> Repeated;
+  for (std::set<Location> &Calls : llvm::make_second_range(ByCaller))
+    if (Calls.size() > 1)
+      Repeated.merge(Calls);
+  return Repeated;
 }
 
 /// Whether the subclass has its own version of the calling method, or its
@@ -71,7 +75,7 @@ static bool isLayered(Program &P, const QualifiedCall &Call,
 static void runQualifiedCall(Context &C) {
   const Hierarchy &H = C.P.hierarchy();
   llvm::DenseSet<Id> Usual = findAlwaysQualified(C.P);
-  llvm::StringSet<> Consistent = findConsistentCallers(C.P);
+  std::set<Location> Repeated = findRepeated(C.P);
   std::vector<Finding> Found;
   std::set<Location> Places;
   ClassSet Involved;
@@ -87,7 +91,7 @@ static void runQualifiedCall(Context &C) {
       MethodRef Runs = H.findMethod(Call.Method);
       Finding &F = Found.emplace_back(Finding{
           .Level = Usual.contains(firstDeclarationOf(H, Runs)) ||
-                           Consistent.contains(Call.Caller) ||
+                           Repeated.contains(Call.Loc) ||
                            isLayered(C.P, Call, Skipped)
                        ? Severity::Remark
                        : Severity::Warning,

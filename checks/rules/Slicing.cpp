@@ -111,30 +111,35 @@ static bool takesOnlyItsOwn(Program &P, const Function &In, size_t Index,
              Copy.Class);
 }
 
-/// Whether the value comes from a virtual `clone()`. It then seems to have the
-/// class of every override, whatever the object is that was cloned.
-static bool isClone(Program &P, const Function &In, ir::Value V) {
+static bool hasObjectOf(const Reaching &Source, Id Class) {
+  return llvm::is_contained(
+      llvm::map_range(Source.Objects, std::mem_fn(&FlowItem::Object::Class)),
+      Class);
+}
+
+/// Whether the source is a virtual `clone()` of what may be the base's own
+/// object. The result seems to have the class of every override even so.
+static bool isCloneOfBase(Program &P, const Function &In,
+                          const ir::CopyAs &Copy) {
   const auto *Call =
-      ir::definitionOf<ir::Call>(In.Body, ir::stripCasts(In.Body, V));
+      ir::definitionOf<ir::Call>(In.Body, ir::stripCasts(In.Body, Copy.Object));
   MethodRef M = Call && Call->How == ir::CallKind::Virtual
                     ? P.hierarchy().findMethod(Call->Callee)
                     : MethodRef();
-  return M && isNamedLikeClone(M.Is->Name);
+  return M && isNamedLikeClone(M.Is->Name) &&
+         hasObjectOf(P.classFlow().reaching(In, Call->Arguments[0]), Copy.As);
 }
 
 /// Whether the copy is written for the base's own objects, which get to it, and
-/// the subclasses may only seem to: they pass a test, or are cloned. A virtual
-/// method cannot count on a test for its parameter, since it does not know its
-/// callers.
+/// some test on the way may keep the subclasses from it. A virtual method
+/// cannot count on that for its parameter, since it does not know its callers.
 static bool servesTheBase(Program &P, const Function &In,
                           const Reaching &Source, const ir::CopyAs &Copy) {
   const auto *Given = ir::definitionOf<ir::Parameter>(In.Body, Copy.Object);
   bool FromAnyone =
       Given && Given->Position > 0 && P.hierarchy().findMethod(In.Self);
-  return ((Source.Tested && !FromAnyone) || isClone(P, In, Copy.Object)) &&
-         llvm::any_of(Source.Objects, [&](const FlowItem::Object &Each) {
-           return Each.Class == Copy.As;
-         });
+  return (Source.Tested && !FromAnyone && hasObjectOf(Source, Copy.As)) ||
+         isCloneOfBase(P, In, Copy);
 }
 
 std::optional<Finding> SlicingChecker::findLoss(const Function &In,
