@@ -25,14 +25,11 @@ std::optional<AddedPart> findAddedPart(Program &P, Id Self, Id Base) {
   return Field;
 }
 
-bool isBareCloneName(llvm::StringRef Name) {
-  return llvm::is_contained({"clone", "copy", "dup", "duplicate"},
-                            Name.lower());
-}
-
 bool isNamedLikeClone(llvm::StringRef Name) {
   std::string Snake = llvm::convertToSnakeFromCamelCase(Name);
-  return llvm::any_of(llvm::split(Snake, '_'), isBareCloneName);
+  return llvm::any_of(llvm::split(Snake, '_'), [](llvm::StringRef Each) {
+    return llvm::is_contained({"clone", "copy", "dup", "duplicate"}, Each);
+  });
 }
 
 /// Adds the classes in the hierarchy of `Owner` whose objects the function, or
@@ -60,22 +57,19 @@ static void addCreated(Program &P, const Function &F, Id Owner, unsigned Depth,
           addCreated(P, *Factory, Owner, Depth + 1, Created, Seen);
 }
 
-bool copiesItsObject(Program &P, const MethodRef &M) {
-  for (const Function *Body : P.bodies().of(M.Is->Self))
-    for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(Body->Body))
-      if (isThis(*Body, Copy->Object))
-        return true;
-  return false;
-}
-
 Id findClonedClass(Program &P, const MethodRef &M) {
   if (M.Is->Returns != Method::ResultKind::OwnKind)
     return Id::None;
-  if (!isNamedLikeClone(M.Is->Name) && !copiesItsObject(P, M))
+  bool Copies = isNamedLikeClone(M.Is->Name);
+  auto Variants = P.bodies().of(M.Is->Self);
+  for (const Function *Body : Variants)
+    for (auto [Index, Copy] : ir::allOf<ir::CopyAs>(Body->Body))
+      Copies |= isThis(*Body, Copy->Object);
+  if (!Copies)
     return Id::None;
   std::set<Id> Created;
   llvm::DenseSet<const Function *> Seen;
-  for (const Function *Body : P.bodies().of(M.Is->Self)) {
+  for (const Function *Body : Variants) {
     // Another virtual method may make any class.
     for (auto [Index, Call] : ir::allOf<ir::Call>(Body->Body))
       if (MethodRef Callee = P.hierarchy().findMethod(Call->Callee);

@@ -21,11 +21,6 @@ std::optional<AddedPart> findAddedPart(Program &P, Id Class, Id Base);
 
 /// Whether the name has a word such as `clone` or `copy`.
 bool isNamedLikeClone(llvm::StringRef Name);
-/// Whether it is such a word, and no more.
-bool isBareCloneName(llvm::StringRef Name);
-
-/// Whether the method hands `*this` to a copy constructor or assignment.
-bool copiesItsObject(Program &P, const MethodRef &M);
 
 /// For a virtual method that returns a copy of its object, the one class that
 /// it creates. None for any other method.

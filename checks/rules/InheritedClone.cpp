@@ -52,18 +52,6 @@ static bool isDelegateOf(Program &P, const Class &Inheritor, Id Base) {
   });
 }
 
-/// Whether the class has a true clone method of its own, and `M` builds a
-/// special copy, as `sortedCopy` does. That may well be meant to be of the
-/// base.
-static bool onlyLacksVariant(Program &P, const Class &Inheritor,
-                             const MethodRef &M) {
-  return !isBareCloneName(M.Is->Name) && !copiesItsObject(P, M) &&
-         llvm::any_of(Inheritor.Methods, [&](const Method &Own) {
-           return isBareCloneName(Own.Name) &&
-                  findClonedClass(P, {&Inheritor, &Own}) == Inheritor.Self;
-         });
-}
-
 constexpr size_t FewClasses = 4;
 
 /// The classes that cannot be copied whole, each with its finding.
@@ -99,8 +87,7 @@ static void checkClone(Context &C, const MethodRef &M, Id Made,
         C.P.bodies().creationsOf(Inheritor->Self).empty())
       continue;
     Finding F = describeInheritor(C.P, *Inheritor, M, Made);
-    if (isDelegateOf(C.P, *Inheritor, Base) ||
-        (Inheritor != M.In && onlyLacksVariant(C.P, *Inheritor, M)))
+    if (isDelegateOf(C.P, *Inheritor, Base))
       F.Level = Severity::Remark;
     if (Made != Id::None)
       F.Notes.push_back({Lost.Loc, "the copy lacks " + Lost.Description});
