@@ -172,10 +172,11 @@ HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {
     return {Harmless};
   if (isStaticByDesign(P, Pair, Calls))
     return {Meant, Calls.Places};
-  return {Calls.ReachedFromOutside && !P.bodies().isNamed(Pair.Own.Self)
-              ? Bypassed
-              : Suspect,
-          Calls.Places};
+  if (P.bodies().isNamed(Pair.Own.Self))
+    return {InUse, Calls.Places};
+  if (Calls.Reached)
+    return {Bypassed, Calls.Places};
+  return {P.isConstructed(Pair.subclass()) ? InUse : Unused, Calls.Places};
 }
 
 } // namespace vtidy

@@ -28,9 +28,12 @@ struct HidingEffect {
     Harmless,
     /// The two methods are built to be chosen by the static type.
     Meant,
-    Suspect,
-    /// Nothing calls the subclass's version, and other code is seen to call the
-    /// base's on such an object.
+    /// The subclass has objects, or its version has callers.
+    InUse,
+    /// The program does not show how the subclass is used.
+    Unused,
+    /// Nothing calls the subclass's version, and such an object is seen to get
+    /// to a call of the base's.
     Bypassed
   };
 

@@ -164,21 +164,25 @@ public:
   }
 
   bool cover(const SharedName &Names, const Hidden &Found) {
-    constexpr size_t ManyClasses = 12;
     if (Found.How == Hiding::Field)
       return isHabit(HidersOfField[Found.Is->Pattern].size());
     return Found.How == Hiding::Signature &&
-           (HidersBelow[rootOf(P, Found)].size() > ManyClasses ||
+           (HidersBelow[rootOf(P, Found)].size() > Many ||
             isView(Names.Lineage.front(), Found.From->Class));
   }
 
-  /// Whether the base has no virtual method, and its subclasses refine many.
-  bool refinePlainBase(const Hidden &Found) {
-    return !isPolymorphic(Found.From->Class) &&
+  /// Whether hiding a method is common enough to explain this much evidence.
+  bool explain(const Hidden &Found, HidingEffect::Kind Effect) {
+    using enum HidingEffect::Kind;
+    if (Effect == InUse && AllHidings.size() > Many)
+      return true;
+    return Effect != Bypassed && !isPolymorphic(Found.From->Class) &&
            isHabit(PlainHidingsBelow[rootOf(P, Found)].size());
   }
 
 private:
+  static constexpr size_t Many = 12;
+
   bool isPolymorphic(Id Self) {
     const Class *Record = P.hierarchy().findClass(Self);
     return Record && Record->Polymorphic;
@@ -187,6 +191,8 @@ private:
   void add(const SharedName &Names, const Member &Own, const Hidden &Found) {
     if (Found.How == Hiding::Signature && !isPolymorphic(Found.From->Class))
       PlainHidingsBelow[rootOf(P, Found)].insert(Own.Loc);
+    if (Found.How == Hiding::Signature && P.files().isProject(Own.Loc.File))
+      AllHidings.insert(Own.Loc);
     if (Own.Self != Own.Pattern)
       return;
     if (Found.How == Hiding::Field)
@@ -204,7 +210,7 @@ private:
     size_t Methods = MethodsHiddenBy[Subclass].size();
     return Methods > FewMethods &&
            (isPolymorphic(Base)
-                ? !findAddedPart(P, Subclass, Base)
+                ? Methods > Many || !findAddedPart(P, Subclass, Base)
                 : isHabit(Methods) || P.isConstructed(Subclass));
   }
 
@@ -213,6 +219,7 @@ private:
   std::map<Id, std::set<Id>> HidersOfField, HidersBelow, MethodsHiddenBy;
   /// The methods that hide one of a base with no virtual method, by the root.
   std::map<Id, std::set<Location>> PlainHidingsBelow;
+  std::set<Location> AllHidings;
 };
 
 } // namespace
@@ -240,9 +247,7 @@ static Finding describeHiding(Program &P, const SharedName &Names,
     F.Notes.back().Text += "; `vtidy refactor make-virtual` makes it virtual";
   HidingEffect Effect =
       findEffect(P, {Names, Own, *Found.Is, Found.From->Class, Found.Narrowed});
-  if (Effect.Is < HidingEffect::Kind::Suspect ||
-      (Effect.Is == HidingEffect::Kind::Suspect &&
-       Usual.refinePlainBase(Found)))
+  if (Effect.Is <= HidingEffect::Kind::Meant || Usual.explain(Found, Effect.Is))
     F.Level = Severity::Remark;
   if (Effect.Is == HidingEffect::Kind::Harmless) {
     F.Message += ", though no such object is seen to get to the base's version";
