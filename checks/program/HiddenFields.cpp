@@ -25,7 +25,8 @@ static bool isGivenTo(Program &P, Id Class, const Member &Field) {
     return F->What == Function::Kind::Constructor &&
            llvm::any_of(ir::allOf<ir::Store>(F->Body), [&](const auto &Each) {
              return ownMemberAt(*F, Each.second->Cell) == Field.Self &&
-                    comesFromArgument(*F, Each.second->What);
+                    comesFromArgument(*F, Each.second->What) &&
+                    !comesFromArgument(*F, Each.second->What, /*Position=*/0);
            });
   });
 }

@@ -165,6 +165,14 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
          (InUse || (!Calls.Reached && P.scope().WholeProgram));
 }
 
+static bool isUsedByOthers(Program &P, Id Method) {
+  return P.bodies().isMadeCallable(Method) ||
+         llvm::any_of(P.bodies().callsOf(Method),
+                      [&](const Bodies::CallSite &Each) {
+                        return Each.In->Self != Method;
+                      });
+}
+
 HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {
   using enum HidingEffect::Kind;
   BoundCalls Calls = findBoundCalls(P, Pair);
@@ -172,7 +180,7 @@ HidingEffect findEffect(Program &P, const HiddenMethod &Pair) {
     return {Harmless};
   if (isStaticByDesign(P, Pair, Calls))
     return {Meant, Calls.Places};
-  if (P.bodies().isNamed(Pair.Own.Self))
+  if (isUsedByOthers(P, Pair.Own.Self))
     return {InUse, Calls.Places};
   if (Calls.Reached)
     return {Bypassed, Calls.Places};

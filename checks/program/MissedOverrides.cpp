@@ -48,12 +48,20 @@ compareNamesakes(Program &P, const Member &Own, const InheritedMember &Base) {
   return MissedOverride{.How = Difference::OneParameter, .Parameter = At + 1};
 }
 
-std::vector<const Use *> findCallsThroughBases(Program &P, Id Method,
-                                               Id Subclass) {
-  std::vector<const Use *> Calls = P.usage().of(Method, Use::Kind::VirtualCall);
+/// The uses of a method, and of each that it overrides.
+static std::vector<const Use *> findUsesAbove(Program &P, Id Method,
+                                              Use::Kind How) {
+  std::vector<const Use *> Uses = P.usage().of(Method, How);
   if (MethodRef M = P.hierarchy().findMethod(Method))
     for (Id Above : P.hierarchy().overriddenBy(*M.Is))
-      llvm::append_range(Calls, P.usage().of(Above, Use::Kind::VirtualCall));
+      llvm::append_range(Uses, P.usage().of(Above, How));
+  return Uses;
+}
+
+std::vector<const Use *> findCallsThroughBases(Program &P, Id Method,
+                                               Id Subclass) {
+  std::vector<const Use *> Calls =
+      findUsesAbove(P, Method, Use::Kind::VirtualCall);
   llvm::erase_if(Calls, [&](const Use *Call) {
     return Call->Other == Subclass ||
            !P.hierarchy().isOrDerivesFrom(Subclass, Call->Other);
@@ -79,7 +87,7 @@ static bool seemsMeant(Program &P, const SharedName &Names, const Member &Own,
   // It supplies or converts an argument, and no virtual call goes past it.
   if (BuildsOn && Ours.ParameterKinds != Theirs.ParameterKinds &&
       P.scope().WholeProgram &&
-      !P.usage().has(Base.Self, Use::Kind::AddressTaken) &&
+      findUsesAbove(P, Base.Self, Use::Kind::AddressTaken).empty() &&
       findCallsThroughBases(P, Base.Self, Names.Lineage.front()).empty())
     return true;
   // An override that has drifted loses its callers.
