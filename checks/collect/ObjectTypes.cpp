@@ -173,6 +173,7 @@ static void recordOnce(UnitContext &TU, const CXXRecordDecl *Record) {
       Result.VirtualBases.push_back(
           {useObjectType(TU, definitionOf(Base.getType())),
            offsetOf(TU.AST.getASTRecordLayout(Record), Base), true});
+  Result.Union = Record->isUnion();
   describeDestructor(TU, Record, Result);
   if (Result.holdsVtablePointer())
     Result.Size = Result.PointerSize =

@@ -83,6 +83,7 @@ struct ObjectType {
   std::string Name;
   Location Loc;
   Vtable Pointer = Vtable::None;
+  bool Union = false;
   bool VirtualDestructor = false;
   /// Where `virtual` would go, on a destructor that the class declares without
   /// it.
@@ -99,8 +100,8 @@ struct ObjectType {
   bool holdsVtablePointer() const { return Pointer != Vtable::None; }
   bool isPolymorphic() const { return Pointer == Vtable::VirtualMethods; }
   bool operator==(const ObjectType &) const = default;
-  VTIDY_FIELDS(Self, Name, Loc, Pointer, VirtualDestructor, PlainDestructor,
-               Bases, VirtualBases, Size, PointerSize, Members)
+  VTIDY_FIELDS(Self, Name, Loc, Pointer, Union, VirtualDestructor,
+               PlainDestructor, Bases, VirtualBases, Size, PointerSize, Members)
 };
 
 /// The ways to construct a polymorphic class that has bases.

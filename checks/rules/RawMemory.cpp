@@ -111,26 +111,23 @@ Finding RawMemoryChecker::describe(CallChain Chain, Access How,
   return F;
 }
 
-/// Whether the pointer lies in a member that shares its place with another.
-static bool liesInUnion(const VtablePointer &Pointer,
-                        const ObjectTypes &Types) {
-  return llvm::any_of(Pointer.Path, [&](const ObjectType::DataMember *Member) {
-    return llvm::count_if(Types.findMember(Member->Self).In->Members,
-                          [&](const ObjectType::DataMember &Each) {
-                            return Each.Offset == Member->Offset;
-                          }) > 1;
-  });
-}
-
-/// Whether that holds for the pointer, and for each later one before `End`.
-static bool liesOnlyInUnions(std::optional<VtablePointer> Pointer, Id Class,
-                             std::optional<uint64_t> End,
-                             const ObjectTypes &Types) {
-  for (; Pointer && (!End || uint64_t(Pointer->Offset) < *End);
-       Pointer = Types.findVtablePointer(
-           Class, Pointer->Offset + Pointer->Owner->PointerSize))
-    if (!liesInUnion(*Pointer, Types))
+/// Whether each vtable pointer of the class lies in a member of a union that
+/// has others too.
+static bool holdsOnlyInUnions(const ObjectTypes &Types, Id Class) {
+  llvm::SmallSetVector<Id, 8> Parts;
+  Parts.insert(Class);
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    const ObjectType *Type = Types.find(Parts[I]);
+    if (!Type || !Type->holdsVtablePointer() ||
+        (Type->Union && Type->Members.size() > 1))
+      continue;
+    if (Type->Pointer != ObjectType::Vtable::InMember)
       return false;
+    for (const ObjectType::BaseClass &Parent : Type->Bases)
+      Parts.insert(Parent.Class);
+    for (const ObjectType::DataMember &Member : Type->Members)
+      Parts.insert(Member.Class);
+  }
   return true;
 }
 
@@ -150,10 +147,9 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
                                  const Location &Shown) {
   int64_t Start = Bytes.Offset + First.Offset.value_or(0);
   Id Class = Bytes.Type->Self;
-  // A member does not tell the whole object's class, which may put fields of
-  // its own before the virtual bases.
+  // A subclass may put fields of its own before the virtual bases.
   bool MayBeBase =
-      Bytes.FromMember && !C.P.hierarchy().subclassesOf(Class).empty();
+      Bytes.MayBeBase && !C.P.hierarchy().subclassesOf(Class).empty();
   std::optional<VtablePointer> Pointer =
       C.P.types().findVtablePointer(Class, Start, MayBeBase);
   if (!First.Offset || Start < 0 || !Pointer)
@@ -178,10 +174,7 @@ void RawMemoryChecker::checkCall(const ObjectCall &First,
           return Next::Skip;
         Access How = Last.access() ? Last.access()->How : Access::Writes;
         Finding F = describe(Chain, How, *Bytes.Type);
-        std::optional<uint64_t> End =
-            Size ? std::optional(Start + *Size) : std::nullopt;
-        if (mayBeRuledOut(Chain, How,
-                          liesOnlyInUnions(Pointer, Class, End, C.P.types()))) {
+        if (mayBeRuledOut(Chain, How, holdsOnlyInUnions(C.P.types(), Class))) {
           F.Level = Severity::Remark;
           F.Message += ", unless a test rules that out";
         }

@@ -18,6 +18,14 @@ static bool liesBehindObject(const Function &In, Value V) {
          (Given && Given->Position == 0 && In.Class != Id::None);
 }
 
+/// None unless the value is a variable, a member or a new object.
+static Id exactClassOf(Code Body, Value V) {
+  if (const auto *Made = definitionOf<New>(Body, V))
+    return Made->Class;
+  const auto *Nested = definitionOf<MemberObject>(Body, V);
+  return Nested ? Nested->Class : Id::None;
+}
+
 std::optional<ObjectBytes> findObjectBytes(const ObjectTypes &Types,
                                            const Function &In, Value V) {
   Code Body = In.Body;
@@ -44,8 +52,14 @@ std::optional<ObjectBytes> findObjectBytes(const ObjectTypes &Types,
     } else {
       return std::nullopt;
     }
-    if (ObjectTypes::MemberRef Found = Types.findMember(Member); Found.In)
-      return ObjectBytes{V, Found.In, int64_t(Found.Is->Offset + Inside), true};
+    ObjectTypes::MemberRef Found = Types.findMember(Member);
+    if (!Found.In)
+      continue;
+    // Of a union, the plain member that is named is the one that is alive.
+    if (Found.In->Union)
+      return std::nullopt;
+    return ObjectBytes{V, Found.In, int64_t(Found.Is->Offset + Inside), true,
+                       exactClassOf(Body, Part) != Found.In->Self};
   }
 }
 

@@ -15,6 +15,8 @@ struct ObjectBytes {
   int64_t Offset = 0;
   /// The pointer is to a plain member, as `&Shape.Width` is.
   bool FromMember = false;
+  /// That member's object may be the base part of a larger one.
+  bool MayBeBase = false;
 };
 
 /// For a cast that yields bytes; unset if no such object is seen to be there.
