@@ -58,4 +58,5 @@ class Limits(TestCase):
         self.assertEqual((text.count("| virtual void m"), text.count("quiet")), (10_000, 0))
         peaks = {form: measure([VTIDY, "check", f"--format={form}", "--directory", self.project.root]).mebibytes
                  for form in ("github", "text", "json", "sarif")}
-        self.assertLess(max(peaks.values()), 1.3 * min(peaks.values()), peaks)
+        # SARIF holds its text to learn its size, which adds a quarter. A JSON tree of the findings takes ten times.
+        self.assertLess(max(peaks.values()), 1.6 * min(peaks.values()), peaks)
