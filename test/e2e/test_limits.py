@@ -59,4 +59,5 @@ class Limits(TestCase):
         peaks = {form: measure([VTIDY, "check", f"--format={form}", "--directory", self.project.root]).mebibytes
                  for form in ("github", "text", "json", "sarif")}
         # SARIF holds its text to learn its size, which adds a quarter. A JSON tree of the findings takes ten times.
-        self.assertLess(max(peaks.values()), 1.6 * min(peaks.values()), peaks)
+        self.assertLess(peaks.pop("sarif"), 1.6 * min(peaks.values()), peaks)
+        self.assertLess(max(peaks.values()), 1.3 * min(peaks.values()), peaks)
