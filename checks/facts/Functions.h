@@ -38,6 +38,10 @@ struct Function {
   bool isConstructor() const {
     return What == Kind::Constructor || What == Kind::CopyConstructor;
   }
+  /// Neither a copy constructor, nor the default one that the compiler writes.
+  bool isWrittenConstructor() const {
+    return What == Kind::Constructor && Self != Class;
+  }
   bool operator==(const Function &) const = default;
   VTIDY_FIELDS(Self, Class, What, Name, Loc, Instantiation, Seen, Body,
                DeadCalls)

@@ -13,8 +13,7 @@ static bool namesField(const Function &F, const Member &Field) {
 /// Whether a constructor that is written out sets the field up.
 static bool isSetUpBy(Program &P, Id Class, const Member &Field) {
   return llvm::any_of(P.bodies().structorsOf(Class), [&](const Function *F) {
-    return F->What == Function::Kind::Constructor && F->Self != Class &&
-           namesField(*F, Field);
+    return F->isWrittenConstructor() && namesField(*F, Field);
   });
 }
 

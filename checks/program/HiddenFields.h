@@ -13,8 +13,8 @@ struct HiddenField {
 };
 
 /// Whether the subclass knows that it has two fields: they hold different kinds
-/// of thing, each class's constructor sets up its own, or the subclass's code
-/// names the base's too.
+/// of thing; the base's is set from an argument, and its own constructor sets
+/// up the other; or its code names the base's too.
 bool isSecondField(Program &P, const HiddenField &Pair);
 
 } // namespace vtidy

@@ -110,8 +110,10 @@ static bool dispatchesAlready(Program &P, const HiddenMethod &Pair) {
     return findOwnEffects(P.objectFlow(), P.bodies(), P.types(), Method, Class);
   };
   OwnEffects Base = EffectsOf(Pair.Base.Self, Pair.BaseClass);
-  if (Pair.Narrowed || Base.VirtualCalls.size() != 1)
-    return !Base.VirtualCalls.empty() && Pair.Narrowed;
+  if (Pair.Narrowed)
+    return !Base.VirtualCalls.empty();
+  if (Base.VirtualCalls.size() != 1)
+    return false;
   MethodRef Runs =
       P.hierarchy().finalOverrider(Pair.subclass(), *Base.VirtualCalls.begin());
   if (!Runs || Runs.In->Self != Pair.subclass() || !Base.Written.empty() ||
@@ -130,12 +132,9 @@ static bool isNamesake(Program &P, const HiddenMethod &Pair) {
          P.hierarchy().isMixedIn(Pair.subclass(), Pair.BaseClass);
 }
 
-/// Whether the method belongs to a template, and no code has needed its body or
-/// is seen to miss it.
-static bool isNeverInstantiated(Program &P, const HiddenMethod &Pair,
-                                const BoundCalls &Calls) {
-  return P.scope().WholeProgram && Pair.Own.Self != Pair.Own.Pattern &&
-         !P.bodies().isNamed(Pair.Own.Self) && Calls.Places.empty();
+/// Whether the method belongs to a template, and no code has needed its body.
+static bool isNeverInstantiated(Program &P, const Member &Method) {
+  return Method.Self != Method.Pattern && !P.bodies().isNamed(Method.Self);
 }
 
 /// Whether the two methods are built to be chosen by the static type.
@@ -146,8 +145,9 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
   if (P.bodies().calls(Base.Self, Own.Self) ||
       (isHelper(P, Own) && isHelper(P, Base)))
     return true;
-  if (dispatchesAlready(P, Pair) || isNeverInstantiated(P, Pair, Calls) ||
-      (P.scope().WholeProgram && Calls.Places.empty() && isNamesake(P, Pair)))
+  bool NeverMissed = P.scope().WholeProgram && Calls.Places.empty();
+  if (dispatchesAlready(P, Pair) ||
+      (NeverMissed && (isNeverInstantiated(P, Own) || isNamesake(P, Pair))))
     return true;
   bool OtherResult = Own.Function->Result != Base.Function->Result,
        Wraps = P.bodies().calls(Own.Self, Base.Self),
@@ -157,10 +157,10 @@ static bool isStaticByDesign(Program &P, const HiddenMethod &Pair,
   if (Wraps && ((OtherResult && P.isConstructed(Pair.subclass())) ||
                 (InUse && !Calls.ReachedFromOutside)))
     return true;
-  const Class *Above = P.hierarchy().findClass(Pair.BaseClass);
-  bool CannotOverride =
-      Own.Function->Template || Pair.Narrowed || (OtherResult && !Wraps) ||
-      (P.files().isSystem(Base.Loc.File) && !(Above && Above->Polymorphic));
+  bool CannotOverride = Own.Function->Template || Pair.Narrowed ||
+                        (OtherResult && !Wraps) ||
+                        (P.files().isSystem(Base.Loc.File) &&
+                         !P.hierarchy().isPolymorphic(Pair.BaseClass));
   return CannotOverride &&
          (InUse || (!Calls.Reached && P.scope().WholeProgram));
 }

@@ -245,6 +245,11 @@ bool Hierarchy::isMixedIn(Id Self, Id Base) const {
          !isOrDerivesFrom(Record->Bases.front().Class, Base);
 }
 
+bool Hierarchy::isPolymorphic(Id Self) const {
+  const Class *Record = findClass(Self);
+  return Record && Record->Polymorphic;
+}
+
 bool Hierarchy::inheritsVirtually(Id Self, Id Ancestor) const {
   for (Id Each : lineageOf(Self))
     for (const Class *Record : lookUp(Classes, Each))

@@ -98,6 +98,7 @@ public:
   bool isOrDerivesFrom(Id Class, Id Base) const;
   /// Whether the class gets `Base` from another than the first of its bases.
   bool isMixedIn(Id Self, Id Base) const;
+  bool isPolymorphic(Id Self) const;
   /// What a virtual call of `Method` runs on an object of exactly `Class`.
   MethodRef finalOverrider(Id Class, Id Method) const;
   /// Each method that a virtual call on such an object can run.

@@ -176,30 +176,28 @@ public:
     using enum HidingEffect::Kind;
     if (Effect == InUse && AllHidings.size() > Many)
       return true;
-    return Effect != Bypassed && !isPolymorphic(Found.From->Class) &&
+    return Effect != Bypassed &&
+           !P.hierarchy().isPolymorphic(Found.From->Class) &&
            isHabit(PlainHidingsBelow[rootOf(P, Found)].size());
   }
 
 private:
   static constexpr size_t Many = 12;
 
-  bool isPolymorphic(Id Self) {
-    const Class *Record = P.hierarchy().findClass(Self);
-    return Record && Record->Polymorphic;
-  }
-
   void add(const SharedName &Names, const Member &Own, const Hidden &Found) {
-    if (Found.How == Hiding::Signature && !isPolymorphic(Found.From->Class))
-      PlainHidingsBelow[rootOf(P, Found)].insert(Own.Loc);
-    if (Found.How == Hiding::Signature && P.files().isProject(Own.Loc.File))
-      AllHidings.insert(Own.Loc);
-    if (Own.Self != Own.Pattern)
-      return;
-    if (Found.How == Hiding::Field)
+    bool Instantiated = Own.Self != Own.Pattern;
+    if (Found.How == Hiding::Field && !Instantiated)
       HidersOfField[Found.Is->Pattern].insert(Names.Lineage.front());
     if (Found.How != Hiding::Signature)
       return;
-    HidersBelow[rootOf(P, Found)].insert(Names.Lineage.front());
+    Id Root = rootOf(P, Found);
+    if (!P.hierarchy().isPolymorphic(Found.From->Class))
+      PlainHidingsBelow[Root].insert(Own.Loc);
+    if (P.files().isProject(Own.Loc.File))
+      AllHidings.insert(Own.Loc);
+    if (Instantiated)
+      return;
+    HidersBelow[Root].insert(Names.Lineage.front());
     MethodsHiddenBy[Names.Lineage.front()].insert(idOf(Names.Name));
   }
 
@@ -209,7 +207,7 @@ private:
     constexpr size_t FewMethods = 2;
     size_t Methods = MethodsHiddenBy[Subclass].size();
     return Methods > FewMethods &&
-           (isPolymorphic(Base)
+           (P.hierarchy().isPolymorphic(Base)
                 ? Methods > Many || !findAddedPart(P, Subclass, Base)
                 : isHabit(Methods) || P.isConstructed(Subclass));
   }

@@ -44,10 +44,13 @@ static llvm::DenseSet<Id> findAlwaysQualified(Program &P) {
 static std::set<Location> findRepeated(Program &P) {
   std::map<Location, std::set<Location>> ByCaller;
   for (const Facts *Set : P.factSets())
-    for (const QualifiedCall &Call : Set->QualifiedCalls)
+    for (const QualifiedCall &Call : Set->QualifiedCalls) {
+      if (Call.InNamesake)
+        continue;
       for (auto [In, Site] : P.bodies().callsOf(Call.Method))
-        if (!Call.InNamesake && Site && Site->Loc == Call.Loc)
+        if (Site && Site->Loc == Call.Loc)
           ByCaller[In->Loc].insert(Call.Loc);
+    }
   std::set<Location> Repeated;
   for (std::set<Location> &Calls : llvm::make_second_range(ByCaller))
     if (Calls.size() > 1)

@@ -118,10 +118,8 @@ bool SkippedOverrides::losesInConstructors(Id Subclass, Question &Asked) {
     return true;
   // A class with no constructor and no object has made no choice yet.
   bool HasConstructor =
-      llvm::any_of(P.bodies().structorsOf(Subclass), [&](const Function *Each) {
-        return Each->What == Function::Kind::Constructor &&
-               Each->Self != Subclass;
-      });
+      llvm::any_of(P.bodies().structorsOf(Subclass),
+                   std::mem_fn(&Function::isWrittenConstructor));
   if (Subclass != Base.Class && !HasConstructor && !Ways->Inherits &&
       P.bodies().callsOf(Subclass).empty() && !callsBase(Subclass, Base))
     return true;
